@@ -1,0 +1,246 @@
+//! Whether a move may be made, and where it lands.
+
+use serde_json::json;
+
+use super::history::StateEvent;
+use super::names::{excerpt, list};
+use super::claims::Claim;
+use super::schema::{NoteSpecs, Paperwork, phases_before};
+use super::{Code, Gate, Kind, Policy, Reason, Refusal, Status, Trigger};
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Actor {
+    User,
+    Agent {
+        /// What the log records.
+        name: String,
+        /// What a claim records. Unlike the name, it tells namesakes apart.
+        holder: String,
+    },
+}
+
+impl Actor {
+    pub const USER: &str = "user";
+
+    pub fn name(&self) -> &str {
+        match self {
+            Actor::User => Actor::USER,
+            Actor::Agent { name, .. } => name,
+        }
+    }
+
+    pub fn holder(&self) -> &str {
+        match self {
+            Actor::User => Actor::USER,
+            Actor::Agent { holder, .. } => holder,
+        }
+    }
+
+    pub fn agent(name: &str) -> Actor {
+        Actor::Agent { name: name.to_owned(), holder: name.to_owned() }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Move {
+    /// To a status, or for an item by a trigger.
+    Advance(String),
+    Approve,
+    Reject,
+}
+
+/// A dependency that is not finished.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Unmet {
+    pub id: String,
+    /// Its status, or why it has none.
+    pub standing: String,
+    /// It is held unfinished only because of a fault that is reported elsewhere.
+    pub by_fault: bool,
+}
+
+/// All that the engine needs to know about a note.
+#[derive(Debug, Clone)]
+pub struct Situation {
+    pub kind: Kind,
+    pub status: String,
+    pub policy: Policy,
+    pub unmet: Vec<Unmet>,
+    pub plan_passed: bool,
+    pub paperwork: Paperwork,
+    pub previous_role: Option<Status>,
+    pub claim: Option<Claim>,
+    /// The note has changed since whoever asks last saw it.
+    pub stale: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Decision {
+    pub from: Status,
+    pub to: Status,
+    pub event: StateEvent,
+    pub gate: Option<Gate>,
+    pub trigger: Option<Trigger>,
+}
+
+impl Situation {
+    pub fn decide(&self, request: &Move, actor: &Actor) -> Result<Decision, Refusal> {
+        if let Some(claim) = &self.claim {
+            claim.admit(actor, Reason::NotClaimHolder)?;
+        }
+        match request {
+            Move::Advance(trigger) if self.kind == Kind::Item => self.fire(self.present()?, trigger),
+            Move::Advance(to) => self.advance(to, actor),
+            Move::Approve => self.settle_gate(true, actor),
+            Move::Reject => self.settle_gate(false, actor),
+        }
+    }
+
+    /// Every move that the lifecycle has from here, whether or not something holds it back.
+    pub fn moves(&self) -> Vec<Move> {
+        let Some(status) = self.kind.status(&self.status) else { return Vec::new() };
+        if self.kind == Kind::Item {
+            return self.triggers(status).iter().map(|trigger| Move::Advance(trigger.name().into())).collect();
+        }
+        let decisions = self.kind.gate_state(status).into_iter().flat_map(|_| [Move::Approve, Move::Reject]);
+        decisions.chain(self.kind.next(status).iter().map(|to| Move::Advance(to.name().into()))).collect()
+    }
+
+    /// The move that carries a task or item on with its work.
+    pub fn onward(&self) -> Option<Move> {
+        let target = match (self.kind, self.kind.status(&self.status)?) {
+            (Kind::Item, Status::Queue | Status::Work | Status::Review) => Trigger::Start.name(),
+            (Kind::Task, Status::Todo) => Status::Ready.name(),
+            (Kind::Task, Status::Ready) => Status::Claimed.name(),
+            (Kind::Task, Status::Claimed) => Status::Running.name(),
+            (Kind::Task, Status::Running) => Status::Review.name(),
+            (Kind::Task, Status::Review) => return Some(Move::Approve),
+            _ => return None,
+        };
+        Some(Move::Advance(target.into()))
+    }
+
+    /// The required notes that the onward move still lacks.
+    pub fn notes_needed(&self) -> NoteSpecs {
+        match (self.kind, self.kind.status(&self.status)) {
+            (Kind::Item, Some(role)) => self.paperwork.missing_in(&[role]),
+            (Kind::Task, Some(Status::Claimed)) => self.paperwork.missing_in(phases_before(Status::Running)),
+            (Kind::Task, Some(Status::Running)) => self.paperwork.missing_in(phases_before(Status::Review)),
+            (Kind::Task, Some(Status::Review)) => self.paperwork.missing_in(phases_before(Status::Verified)),
+            _ => Vec::new(),
+        }
+    }
+
+    /// Whether an agent could take this up now.
+    pub fn is_free_work(&self) -> bool {
+        let is_open = |status| self.kind.keeps_claim(status) || self.kind == Kind::Task && matches!(status, Status::Todo | Status::Ready);
+        self.kind.status(&self.status).is_some_and(is_open) && self.claim.is_none() && self.unmet.is_empty() && !self.waits_for_plan()
+    }
+
+    fn present(&self) -> Result<Status, Refusal> {
+        let kind = self.kind;
+        if kind.first().is_none() {
+            let message = format!("A `{kind}` note has no lifecycle. Move a workflow, task or run instead.");
+            return Err(Refusal::new(Reason::Ungoverned, message));
+        }
+        kind.status(&self.status).ok_or_else(|| {
+            let (key, status) = (kind.status_key(), excerpt(&self.status));
+            Refusal::new(Code::UnknownStatus, format!("The present {key} `{status}` is unknown. Correct it first."))
+        })
+    }
+
+    pub fn require_fresh(&self) -> Result<(), Refusal> {
+        if !self.stale {
+            return Ok(());
+        }
+        let message = "The note has changed since you saw it, so nothing was written. Read it again, then decide.";
+        Err(Refusal::new(Reason::Stale, message))
+    }
+
+    fn advance(&self, target: &str, actor: &Actor) -> Result<Decision, Refusal> {
+        let (kind, from) = (self.kind, self.present()?);
+        if kind.is_final(from) {
+            return Err(Refusal::new(Reason::Terminal, format!("`{from}` is final: the {kind} cannot move again.")));
+        }
+        if let Some(state) = kind.gate_state(from)
+            && target != Status::Cancelled.name()
+        {
+            let message = format!("`{from}` is the {} gate: it is left by approving or rejecting.", state.gate);
+            return Err(Refusal::new(Code::AwaitingApproval, message).with_details(json!({ "gate": state.gate })));
+        }
+        let allowed = kind.next(from);
+        let Some(&to) = allowed.iter().find(|status| status.name() == target) else {
+            let way_on = if allowed.is_empty() {
+                "Approve or reject it.".to_owned()
+            } else {
+                format!("It can go to {}.", list(allowed, "or"))
+            };
+            let message = format!("A {kind} cannot go from `{from}` to `{}`. {way_on}", excerpt(target));
+            return Err(Refusal::new(Reason::InvalidTransition, message).with_details(json!({ "allowed": allowed })));
+        };
+        self.require_fresh()?;
+        self.require_gates(from, to, actor)?;
+        if kind == Kind::Task && to.needs_dependencies() {
+            self.require_dependencies()?;
+        }
+        self.paperwork.require(phases_before(to))?;
+        Ok(Decision { from, to, event: StateEvent::advance_of(kind), gate: None, trigger: None })
+    }
+
+    fn require_gates(&self, from: Status, to: Status, actor: &Actor) -> Result<(), Refusal> {
+        let refuse = |gate: Gate, message| Err(Refusal::new(Reason::GateRequired, message).with_details(json!({ "gate": gate })));
+        if let Some(gate) = self.policy.required().skipped_by(self.kind, from, to) {
+            let source = self.policy.source_of(gate);
+            let way_in = self.kind.gate_states().find(|state| state.gate == gate).map_or(from, |state| state.status);
+            let message = format!("`{from}` → `{to}` skips the {gate} gate, which {source} requires. Go through `{way_in}`.");
+            return refuse(gate, message);
+        }
+        if to == Status::Running && *actor != Actor::User && self.waits_for_plan() {
+            let message = "Work cannot start before the user has approved the plan. Move the workflow to \
+                           `awaiting_plan_approval` and ask the user to approve it.";
+            return refuse(Gate::Plan, message.to_owned());
+        }
+        Ok(())
+    }
+
+    pub fn waits_for_plan(&self) -> bool {
+        self.kind == Kind::Task && !self.plan_passed && self.policy.required().contains(Gate::Plan)
+    }
+
+    pub fn require_dependencies(&self) -> Result<(), Refusal> {
+        const SHOWN: usize = 5;
+        if self.unmet.is_empty() {
+            return Ok(());
+        }
+        let named: Vec<_> = self.unmet.iter().take(SHOWN).map(|unmet| format!("`{}` ({})", unmet.id, unmet.standing)).collect();
+        let rest = if self.unmet.len() > SHOWN { " and more" } else { "" };
+        let message = format!("It waits for {}{rest}, which must be finished first.", named.join(", "));
+        let ids: Vec<_> = self.unmet.iter().map(|unmet| &unmet.id).collect();
+        Err(Refusal::new(Code::DependenciesUnmet, message).with_details(json!({ "unmet": ids })))
+    }
+
+    fn settle_gate(&self, approve: bool, actor: &Actor) -> Result<Decision, Refusal> {
+        let Some(state) = self.kind.status(&self.status).and_then(|status| self.kind.gate_state(status)) else {
+            let message = format!("The {} is `{}` now, which is not a gate: there is nothing to decide.", self.kind, excerpt(&self.status));
+            return Err(Refusal::new(Reason::NotGateState, message));
+        };
+        self.require_fresh()?;
+        let gate = state.gate;
+        if approve && *actor != Actor::User && self.policy.required().contains(gate) {
+            let message = format!(
+                "Only the user can approve the {gate} gate, because {} requires it. Ask them to approve it in \
+                 their editor, or with `agent-notes approve` at a terminal.",
+                self.policy.source_of(gate)
+            );
+            return Err(Refusal::new(Reason::UserApprovalRequired, message).with_details(json!({ "gate": gate })));
+        }
+        let (to, event) =
+            if approve { (state.approved, StateEvent::GateApproved) } else { (state.rejected, StateEvent::GateRejected) };
+        self.paperwork.require(phases_before(to))?;
+        Ok(Decision { from: state.status, to, event, gate: Some(gate), trigger: None })
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,79 @@
+use super::*;
+use crate::engine::{Gates, Mode};
+
+fn at(kind: Kind, status: &str, mode: Mode) -> Situation {
+    let policy = Policy::new(Some(mode), Gates::default());
+    Situation { kind, status: status.into(), policy, unmet: vec![], plan_passed: true, paperwork: Paperwork::default(), previous_role: None, claim: None, stale: false }
+}
+
+fn outcome(situation: &Situation, request: Move, actor: Actor) -> String {
+    match situation.decide(&request, &actor) {
+        Ok(decision) => decision.to.name().into(),
+        Err(refusal) => json!(refusal.code).as_str().unwrap().into(),
+    }
+}
+
+fn advance(situation: &Situation, to: &str) -> String {
+    outcome(situation, Move::Advance(to.into()), Actor::User)
+}
+
+fn agent() -> Actor {
+    Actor::agent("cli")
+}
+
+#[test]
+fn refusals_come_in_a_fixed_order() {
+    let worst = |kind, status| Situation {
+        unmet: vec![Unmet { id: "T0".into(), standing: "todo".into(), by_fault: false }],
+        stale: true,
+        ..at(kind, status, Mode::Manual)
+    };
+    assert_eq!(advance(&worst(Kind::Runs, "empty"), "done"), "ungoverned");
+    assert_eq!(advance(&worst(Kind::Task, "draft"), "done"), "unknown_status");
+    assert_eq!(advance(&worst(Kind::Task, "done"), "todo"), "terminal");
+    assert_eq!(advance(&worst(Kind::Task, "review"), "verified"), "awaiting_approval");
+    assert_eq!(advance(&worst(Kind::Task, "review"), "cancelled"), "invalid_transition");
+    assert_eq!(advance(&worst(Kind::Task, "running"), "verified"), "stale");
+    assert_eq!(advance(&Situation { stale: false, ..worst(Kind::Task, "running") }, "verified"), "gate_required");
+    assert_eq!(advance(&Situation { stale: false, ..worst(Kind::Task, "todo") }, "ready"), "dependencies_unmet");
+}
+
+#[test]
+fn each_shortcut_is_shut_by_exactly_the_modes_that_require_its_gate() {
+    use Mode::*;
+    let shortcuts: &[(Kind, &str, &str, &[Mode])] = &[
+        (Kind::Workflow, "draft", "ready", &[Plan, Manual]),
+        (Kind::Workflow, "blocked", "ready", &[Plan, Manual]),
+        (Kind::Workflow, "blocked", "running", &[Plan, Manual]),
+        (Kind::Workflow, "failed", "ready", &[Plan, Manual]),
+        (Kind::Workflow, "running", "awaiting_output_approval", &[Review, Manual]),
+        (Kind::Workflow, "running", "done", &[Review, Release, Manual]),
+        (Kind::Task, "running", "verified", &[Review, Manual]),
+        (Kind::Run, "queued", "running", &[Action, Manual]),
+    ];
+    for (kind, from, to, shut) in shortcuts {
+        for mode in Mode::ALL {
+            let expected = if shut.contains(mode) { "gate_required" } else { to };
+            assert_eq!(advance(&at(*kind, from, *mode), to), expected, "{kind} {from} {to} {mode}");
+        }
+    }
+}
+
+#[test]
+fn only_the_user_approves_a_required_gate() {
+    let required = at(Kind::Run, "needs_approval", Mode::Action);
+    assert_eq!(outcome(&required, Move::Approve, agent()), "user_approval_required");
+    assert_eq!(outcome(&required, Move::Approve, Actor::User), "running");
+    assert_eq!(outcome(&required, Move::Reject, agent()), "cancelled");
+    assert_eq!(outcome(&at(Kind::Run, "needs_approval", Mode::Plan), Move::Approve, agent()), "running");
+    assert_eq!(outcome(&at(Kind::Run, "queued", Mode::Plan), Move::Reject, agent()), "not_gate_state");
+}
+
+#[test]
+fn only_the_user_starts_work_before_the_plan_has_passed() {
+    let early = |mode| Situation { plan_passed: false, ..at(Kind::Task, "claimed", mode) };
+    let start = || Move::Advance("running".into());
+    assert_eq!(outcome(&early(Mode::Plan), start(), agent()), "gate_required");
+    assert_eq!(outcome(&early(Mode::Plan), start(), Actor::User), "running");
+    assert_eq!(outcome(&early(Mode::Review), start(), agent()), "running");
+}

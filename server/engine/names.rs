@@ -1,0 +1,138 @@
+//! Ids, slugs, and names in messages.
+
+use std::fmt::Display;
+
+use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
+
+use super::Kind;
+
+pub const ID_PATTERN: &str = "^[A-Za-z0-9][A-Za-z0-9._-]{0,63}$";
+pub const ID_RULE: &str = "1 to 64 letters, digits, `.`, `_` or `-`, starting with a letter or digit";
+
+pub fn is_id(text: &str) -> bool {
+    text.len() <= 64
+        && text.starts_with(|c: char| c.is_ascii_alphanumeric())
+        && text.bytes().all(|b| b.is_ascii_alphanumeric() || b"._-".contains(&b))
+}
+
+/// `text` without accents, in lower case, with a dash for each run of characters that `keep` refuses.
+fn dashed(text: &str, keep: impl Fn(&char) -> bool) -> String {
+    let plain: String = text.nfkd().filter(|c| !is_combining_mark(*c)).flat_map(char::to_lowercase).collect();
+    plain.split(|c| !keep(&c)).filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-")
+}
+
+pub fn slug(title: &str) -> String {
+    let mut slug = dashed(title, char::is_ascii_alphanumeric);
+    slug.truncate(48);
+    slug.trim_end_matches('-').to_owned()
+}
+
+/// What a required note's key and its heading have in common. Letters of any script count.
+pub fn section_slug(heading: &str) -> String {
+    dashed(heading, |c| c.is_alphanumeric())
+}
+
+impl Kind {
+    pub fn file_prefix(self) -> &'static str {
+        if self == Kind::Workflow { "wf" } else { self.name() }
+    }
+
+    pub fn of_file_name(name: &str) -> Option<Kind> {
+        let (prefix, _) = name.split_once('-')?;
+        Kind::ALL.iter().copied().find(|kind| kind.file_prefix() == prefix)
+    }
+
+    /// The name of a new note. A log is named by its workflow's id alone.
+    pub fn file_name(self, id: &str, title: &str) -> String {
+        let prefix = self.file_prefix();
+        match slug(title) {
+            _ if self.first().is_none() => format!("{prefix}-{id}.md"),
+            slug if slug.is_empty() => format!("{prefix}-{id}-{self}.md"),
+            slug => format!("{prefix}-{id}-{slug}.md"),
+        }
+    }
+}
+
+/// The first id of the form `T001` that comes after every such id in `taken`.
+pub fn free_id<'a>(kind: Kind, taken: impl Iterator<Item = &'a str>) -> String {
+    let prefix = match kind {
+        Kind::Workflow => "WF",
+        Kind::Run => "R",
+        Kind::Item => "I",
+        _ => "T",
+    };
+    let highest = taken.filter_map(|id| id.strip_prefix(prefix)?.parse::<u32>().ok()).max();
+    format!("{prefix}{:03}", u64::from(highest.unwrap_or(0)) + 1)
+}
+
+/// The candidate that `typed` most likely meant, if any is close.
+pub fn nearest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    if typed.is_empty() || typed.len() > 80 {
+        return None;
+    }
+    let typed = typed.to_lowercase();
+    candidates
+        .into_iter()
+        .filter_map(|candidate| {
+            let lower = candidate.to_lowercase();
+            let distance = strsim::osa_distance(&typed, &lower);
+            let begun = lower.starts_with(&typed);
+            (begun || distance <= lower.len().div_ceil(3)).then_some((if begun { distance.min(1) } else { distance }, candidate))
+        })
+        .min_by_key(|(distance, _)| *distance)
+        .map(|(_, candidate)| candidate)
+}
+
+/// "`a`, `b` or `c`", cut short so that a message stays readable.
+pub fn list<T: Display>(names: impl IntoIterator<Item = T>, conjunction: &str) -> String {
+    const SHOWN: usize = 10;
+    let mut names = names.into_iter();
+    let mut shown: Vec<String> = names.by_ref().take(SHOWN).map(|name| format!("`{name}`")).collect();
+    match names.count() {
+        0 => {}
+        more => shown.push(format!("{more} more")),
+    }
+    match shown.split_last() {
+        Some((last, rest)) if !rest.is_empty() => format!("{} {conjunction} {last}", rest.join(", ")),
+        _ => shown.concat(),
+    }
+}
+
+/// Someone's text as it may stand in a message: one short line, with no control characters.
+pub fn excerpt(text: &str) -> String {
+    const LONGEST: usize = 80;
+    let mut shown: String = text.chars().take(LONGEST).map(|c| if c.is_control() { ' ' } else { c }).collect();
+    if text.chars().nth(LONGEST).is_some() {
+        shown.push('…');
+    }
+    shown
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn file_names_are_plain_ascii() {
+        assert_eq!(Kind::Task.file_name("T1", " Über: café & 🚚!"), "task-T1-uber-cafe.md");
+        assert_eq!(Kind::Workflow.file_name("W", "日本語"), "wf-W-workflow.md");
+        assert_eq!(Kind::Runs.file_name("W", "ignored"), "runs-W.md");
+        assert_eq!(slug(&format!("{} b", "a".repeat(47))), "a".repeat(47));
+    }
+
+    #[test]
+    fn ids_cannot_name_a_path() {
+        assert!(is_id("T001.1") && is_id(&"a".repeat(64)));
+        for bad in ["", "../x", ".x", "a/b", "a b", "é", &"a".repeat(65)] {
+            assert!(!is_id(bad), "{bad}");
+        }
+    }
+
+    #[test]
+    fn only_close_names_are_suggested() {
+        let names = ["ready", "review", "running"];
+        assert_eq!(nearest("reveiw", names), Some("review"));
+        assert_eq!(nearest("RUN", names), Some("running"));
+        assert_eq!(nearest("shipped", names), None);
+    }
+}

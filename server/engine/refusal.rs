@@ -1,0 +1,99 @@
+//! The one shape in which every surface says no.
+
+use serde::{Serialize, Serializer};
+use serde_json::Value;
+
+use super::Code;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Reason {
+    Ungoverned,
+    Terminal,
+    InvalidTransition,
+    Stale,
+    GateRequired,
+    NotGateState,
+    UserApprovalRequired,
+    NotFound,
+    InvalidArgument,
+    MissingNotes,
+    ClaimContention,
+    NotClaimHolder,
+    Busy,
+    Overloaded,
+    WriteFailed,
+    /// The refusal has the same cause, and so the same code, as a diagnostic.
+    #[serde(untagged)]
+    Fault(Code),
+}
+
+impl From<Code> for Reason {
+    fn from(code: Code) -> Reason {
+        Reason::Fault(code)
+    }
+}
+
+impl Reason {
+    fn kind(self) -> &'static str {
+        match self {
+            Reason::Busy | Reason::ClaimContention => "transient",
+            Reason::Overloaded => "shedding",
+            _ => "permanent",
+        }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Refusal {
+    pub code: Reason,
+    pub message: String,
+    pub details: Option<Box<Value>>,
+    pub retry_after_ms: Option<u64>,
+    pub contended_item_id: Option<String>,
+}
+
+impl Refusal {
+    pub fn new(code: impl Into<Reason>, message: impl Into<String>) -> Refusal {
+        Refusal { code: code.into(), message: message.into(), details: None, retry_after_ms: None, contended_item_id: None }
+    }
+
+    pub fn invalid(message: impl Into<String>) -> Refusal {
+        Refusal::new(Reason::InvalidArgument, message)
+    }
+
+    pub fn with_details(self, details: Value) -> Refusal {
+        Refusal { details: Some(Box::new(details)), ..self }
+    }
+
+    pub fn retry_after(self, milliseconds: u64) -> Refusal {
+        Refusal { retry_after_ms: Some(milliseconds), ..self }
+    }
+}
+
+impl Serialize for Refusal {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        #[serde(rename_all = "camelCase")]
+        struct Envelope<'a> {
+            kind: &'a str,
+            code: Reason,
+            message: &'a str,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            details: Option<&'a Value>,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            retry_after_ms: Option<u64>,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            contended_item_id: Option<&'a str>,
+        }
+        Envelope {
+            kind: self.code.kind(),
+            code: self.code,
+            message: &self.message,
+            details: self.details.as_deref(),
+            retry_after_ms: self.retry_after_ms,
+            contended_item_id: self.contended_item_id.as_deref(),
+        }
+        .serialize(serializer)
+    }
+}

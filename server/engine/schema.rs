@@ -1,0 +1,126 @@
+//! Schemas and traits: which notes an item must hold before it moves on.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde::Serialize;
+use serde_json::json;
+
+use super::names::list;
+use super::{Code, Kind, Reason, Refusal, Status};
+
+named_enum! {
+    Lifecycle {
+        /// The item ends with its last child, and reopens with any of them.
+        Auto = "auto",
+        /// Children never end or reopen the item.
+        Manual = "manual",
+        /// As `auto`; a new child also reopens the item.
+        AutoReopen = "auto-reopen",
+        /// As `manual`, for a container that is meant to stay open.
+        Permanent = "permanent",
+    }
+}
+
+pub const PHASES: [Status; 3] = [Status::Queue, Status::Work, Status::Review];
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub struct NoteSpec {
+    pub key: String,
+    /// The key as a heading is compared with it.
+    #[serde(skip)]
+    pub slug: String,
+    #[serde(skip)]
+    pub phase: Status,
+    #[serde(skip)]
+    pub required: bool,
+    pub description: String,
+    pub guidance: String,
+    #[serde(skip)]
+    pub max_length: Option<usize>,
+}
+
+pub type NoteSpecs = Vec<Arc<NoteSpec>>;
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Schema {
+    pub lifecycle: Lifecycle,
+    pub notes: NoteSpecs,
+    pub traits: Vec<String>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Schemas {
+    pub types: BTreeMap<String, Schema>,
+    pub traits: BTreeMap<String, NoteSpecs>,
+}
+
+/// What a note says about the schema that it wants.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Typing {
+    pub item_type: Option<String>,
+    pub tags: Vec<String>,
+    pub traits: Vec<String>,
+}
+
+impl Schemas {
+    pub fn schema_of(&self, kind: Kind, typing: &Typing) -> Option<&Schema> {
+        let fallback = (kind == Kind::Item).then_some("default");
+        let names = typing.item_type.iter().chain(&typing.tags).map(String::as_str);
+        names.chain(fallback).find_map(|name| self.types.get(name))
+    }
+
+    pub fn notes_of(&self, kind: Kind, typing: &Typing) -> NoteSpecs {
+        let schema = self.schema_of(kind, typing);
+        let traits = schema.iter().flat_map(|schema| &schema.traits).chain(&typing.traits);
+        let from_traits = traits.filter_map(|name| self.traits.get(name)).flatten();
+        let mut notes = NoteSpecs::new();
+        for note in schema.iter().flat_map(|schema| &schema.notes).chain(from_traits) {
+            if notes.iter().all(|earlier| earlier.slug != note.slug) {
+                notes.push(note.clone());
+            }
+        }
+        notes
+    }
+}
+
+/// How a note stands with its schema.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Paperwork {
+    /// The config is broken, so what the note needs is unknown.
+    pub unknown: bool,
+    /// The required notes that are empty.
+    pub missing: NoteSpecs,
+    pub has_review: bool,
+}
+
+impl Paperwork {
+    pub fn missing_in(&self, phases: &[Status]) -> NoteSpecs {
+        self.missing.iter().filter(|note| phases.contains(&note.phase)).cloned().collect()
+    }
+
+    pub fn require(&self, phases: &[Status]) -> Result<(), Refusal> {
+        if self.unknown && !phases.is_empty() {
+            let message = "The config cannot be read, so the required notes are unknown. Mend it first; `agent-notes check` shows where.";
+            return Err(Refusal::new(Code::InvalidConfig, message));
+        }
+        let missing = self.missing_in(phases);
+        if missing.is_empty() {
+            return Ok(());
+        }
+        let noun = if missing.len() == 1 { "note" } else { "notes" };
+        let message = format!("Fill in the required {noun} {} first.", list(missing.iter().map(|note| &note.key), "and"));
+        let specs: Vec<&NoteSpec> = missing.iter().map(Arc::as_ref).collect();
+        Err(Refusal::new(Reason::MissingNotes, message).with_details(json!({ "missingNotes": specs })))
+    }
+}
+
+/// The phases whose notes a task needs in order to enter `to`.
+pub fn phases_before(to: Status) -> &'static [Status] {
+    match to {
+        Status::Running => &PHASES[..1],
+        Status::Review => &PHASES[1..2],
+        Status::Verified => &PHASES,
+        _ => &[],
+    }
+}

@@ -1,0 +1,5 @@
+mod engine;
+mod note;
+mod rules;
+mod vault;
+fn main() {}

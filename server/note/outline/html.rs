@@ -1,0 +1,124 @@
+//! The reader for notes that Noted stores as HTML.
+
+use std::borrow::Cow;
+
+use super::{Block, Form, Shape};
+use crate::note::Span;
+use crate::note::page::is_metadata_heading;
+
+/// A tag, or a comment (which has no name).
+struct Tag<'a> {
+    name: &'a str,
+    closing: bool,
+    start: usize,
+    end: usize,
+}
+
+impl Tag<'_> {
+    fn is(&self, name: &str) -> bool {
+        self.name.eq_ignore_ascii_case(name)
+    }
+
+    fn heading_level(&self) -> Option<u8> {
+        match self.name.as_bytes() {
+            [b'h' | b'H', digit @ b'1'..=b'6'] => Some(digit - b'0'),
+            _ => None,
+        }
+    }
+}
+
+fn tags(text: &str, mut from: usize) -> impl Iterator<Item = Tag<'_>> {
+    let bytes = text.as_bytes();
+    std::iter::from_fn(move || {
+        loop {
+            let start = from + memchr::memchr(b'<', &bytes[from..])?;
+            if text[start..].starts_with("<!--") {
+                from = text[start..].find("-->").map_or(text.len(), |at| start + at + 3);
+                return Some(Tag { name: "", closing: false, start, end: from });
+            }
+            let closing = bytes.get(start + 1) == Some(&b'/');
+            let name_start = start + 1 + usize::from(closing);
+            from = name_start + bytes[name_start..].iter().take_while(|b| b.is_ascii_alphanumeric()).count();
+            let name = &text[name_start..from];
+            if name.starts_with(|c: char| c.is_ascii_alphabetic()) {
+                from = tag_end(bytes, from)?;
+                return Some(Tag { name, closing, start, end: from });
+            }
+        }
+    })
+}
+
+/// Finds the `>` of a tag, passing over any that stand in a quoted attribute value.
+fn tag_end(bytes: &[u8], mut at: usize) -> Option<usize> {
+    loop {
+        at += memchr::memchr2(b'>', b'=', &bytes[at..])? + 1;
+        match (bytes[at - 1], bytes.get(at)) {
+            (b'>', _) => return Some(at),
+            (_, Some(quote @ (b'"' | b'\''))) => at += memchr::memchr(*quote, &bytes[at + 1..])? + 2,
+            _ => {}
+        }
+    }
+}
+
+/// `None` for Markdown, which may open with a tag too but does not keep its metadata in one.
+pub fn blocks(text: &str, body: usize) -> Option<Vec<Block>> {
+    if !text[body..].trim_start().starts_with('<') {
+        return None;
+    }
+    let mut blocks = Vec::new();
+    let mut tags = tags(text, body).peekable();
+    let mut read_to = body;
+    while let Some(open) = tags.next() {
+        let between = &text[read_to..open.start];
+        if between.contains("\n```") || between.contains("\n~~~") {
+            break;
+        }
+        read_to = open.end;
+        if open.closing {
+            continue;
+        }
+        if let Some(level) = open.heading_level() {
+            while tags.next_if(|tag| tag.heading_level().is_none() && !tag.is("pre")).is_some() {}
+            let close = tags.next_if(|tag| tag.closing);
+            let (content_end, end) = close.map_or((open.end, open.end), |tag| (tag.start, tag.end));
+            blocks.push(Block { shape: Shape::Heading { level }, span: Span::new(open.start, end), content: Span::new(open.end, content_end) });
+            read_to = end;
+        } else if open.is("pre") {
+            let code = tags.next_if(|tag| tag.is("code") && !tag.closing && text[open.end..tag.start].trim().is_empty());
+            let content_start = code.map_or(open.end, |tag| tag.end);
+            while tags.next_if(|tag| !(tag.is("pre") || tag.is("code") && tag.closing)).is_some() {}
+            let content_end = tags.peek().map_or(text.len(), |tag| tag.start);
+            let code_close = tags.next_if(|tag| tag.is("code"));
+            let close = tags.next_if(|tag| tag.is("pre") && tag.closing).or(code_close);
+            let shape = Shape::Code { closed: close.is_some(), nested: false };
+            read_to = close.map_or(content_end, |tag| tag.end);
+            blocks.push(Block { shape, span: Span::new(open.start, read_to), content: Span::new(content_start, content_end) });
+        }
+    }
+    let holds_metadata = |block: &Block| match block.level() {
+        Some(_) => is_metadata_heading(&Form::Html.words(block.content.of(text))),
+        None => block.content.of(text).contains("notedAgent"),
+    };
+    let has_code = blocks.iter().any(|block| block.level().is_none());
+    (has_code && blocks.iter().any(holds_metadata)).then_some(blocks)
+}
+
+/// The text of some HTML, with a line for each paragraph and list item.
+pub fn words(html: &str) -> Cow<'_, str> {
+    if !html.contains('<') {
+        return html_escape::decode_html_entities(html);
+    }
+    let mut words = String::new();
+    let mut from = 0;
+    for tag in tags(html, 0) {
+        html_escape::decode_html_entities_to_string(&html[from..tag.start], &mut words);
+        if tag.is("li") && !tag.closing {
+            words.push_str("\n- ");
+        } else if tag.is("br") || tag.closing && (tag.is("p") || tag.is("pre") || tag.heading_level().is_some()) {
+            words.push('\n');
+        }
+        from = tag.end;
+    }
+    html_escape::decode_html_entities_to_string(&html[from..], &mut words);
+    Cow::Owned(words)
+}

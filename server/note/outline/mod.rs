@@ -1,0 +1,147 @@
+//! The headings and code blocks of a text.
+
+mod html;
+mod markdown;
+mod pulldown;
+mod treesitter;
+
+use std::borrow::Cow;
+
+use super::lines::{lines_from, next_line};
+use super::{BOM, Span};
+pub use markdown::fence_run;
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Form {
+    #[default]
+    Markdown,
+    Html,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Shape {
+    Heading { level: u8 },
+    Code { closed: bool, nested: bool },
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Block {
+    pub shape: Shape,
+    pub span: Span,
+    /// The block without its markup.
+    pub content: Span,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Outline {
+    pub form: Form,
+    /// Where the text starts, after a BOM and front matter.
+    body: usize,
+    pub blocks: Vec<Block>,
+}
+
+impl Block {
+    pub fn level(&self) -> Option<u8> {
+        if let Shape::Heading { level } = self.shape { Some(level) } else { None }
+    }
+
+    fn shifted(self, by: isize) -> Block {
+        Block { span: self.span.shifted(by), content: self.content.shifted(by), ..self }
+    }
+
+    /// Whether the Markdown after this block parses the same whatever came before it.
+    fn is_fresh_start(&self, text: &str, shift: isize) -> bool {
+        self.level().is_some() && markdown::atx_level(self.span.shifted(shift).of(text)).is_some()
+    }
+}
+
+impl Outline {
+    /// Reads a whole text with the fast reader.
+    pub fn read(text: &str) -> Outline {
+        Outline::with_reader(text, pulldown::marks)
+    }
+
+    /// Reads the text of a buffer, which `edited` will then follow.
+    pub fn open(text: &str) -> Outline {
+        Outline::with_reader(text, treesitter::marks)
+    }
+
+    fn with_reader(text: &str, reader: markdown::Reader) -> Outline {
+        let body = body_start(text);
+        match html::blocks(text, body) {
+            Some(blocks) => Outline { form: Form::Html, body, blocks },
+            None => Outline { form: Form::Markdown, body, blocks: markdown::blocks(text, body..text.len(), reader) },
+        }
+    }
+
+    /// Follows an edit that replaced `old` with `new_len` bytes and left `text`, reparsing only what it
+    /// can have changed.
+    pub fn edited(&mut self, text: &str, old: Span, new_len: usize) {
+        let moved_body = old.start() < self.body || body_start(text) != self.body;
+        if moved_body || self.form == Form::Html || html::blocks(text, self.body).is_some() {
+            *self = Outline::open(text);
+            return;
+        }
+        let shift = new_len as isize - old.range().len() as isize;
+        let after = self.blocks.partition_point(|block| block.span.start() <= old.end());
+        let (replaced, fresh) = match self.edited_fence(text, old, shift, after) {
+            Some(fence) => (after - 1..after, vec![fence]),
+            None => self.edited_sections(text, old, shift, after),
+        };
+        for block in &mut self.blocks[replaced.end..] {
+            *block = block.shifted(shift);
+        }
+        self.blocks.splice(replaced, fresh);
+    }
+
+    /// An edit inside a fence that still ends at the same line changes nothing around it.
+    fn edited_fence(&self, text: &str, old: Span, shift: isize, after: usize) -> Option<Block> {
+        let block = self.blocks.get(after.checked_sub(1)?)?;
+        let inside = block.content.start() <= old.start() && old.end() < block.content.end();
+        if !inside || block.shape != (Shape::Code { closed: true, nested: false }) {
+            return None;
+        }
+        let fence = markdown::fence(text, block.span.start(), false)?;
+        (fence.shape == block.shape && fence.span.end() == block.span.shifted(shift).end()).then_some(fence)
+    }
+
+    /// Reparses from the heading before the edit to the one after it, or on to the end if the edit
+    /// has swallowed that one.
+    fn edited_sections(&self, text: &str, old: Span, shift: isize, after: usize) -> (std::ops::Range<usize>, Vec<Block>) {
+        let before = self.blocks.iter().rposition(|block| block.span.end() < old.start() && block.is_fresh_start(text, 0));
+        let start = before.map_or(self.body, |index| self.blocks[index].span.start());
+        let first = before.unwrap_or(0);
+        if let Some(last) = (after..self.blocks.len()).find(|index| self.blocks[*index].is_fresh_start(text, shift)) {
+            let heading = self.blocks[last].shifted(shift);
+            let fresh = markdown::blocks(text, start..heading.span.end(), treesitter::marks);
+            if fresh.last() == Some(&heading) {
+                return (first..last + 1, fresh);
+            }
+        }
+        (first..self.blocks.len(), markdown::blocks(text, start..text.len(), treesitter::marks))
+    }
+}
+
+impl Form {
+    /// The words of a heading or of a stretch of prose.
+    pub fn words(self, raw: &str) -> Cow<'_, str> {
+        match self {
+            Form::Markdown => Cow::Borrowed(raw),
+            Form::Html => html::words(raw),
+        }
+    }
+}
+
+/// A `---` that is never closed must not hide the metadata, so front matter cannot contain a fence.
+fn body_start(text: &str) -> usize {
+    let start = if text.starts_with(BOM) { BOM.len_utf8() } else { 0 };
+    let mut lines = lines_from(text, start);
+    if lines.next().is_none_or(|(_, line)| line.trim_end() != "---") {
+        return start;
+    }
+    lines
+        .take_while(|(_, line)| fence_run(line.trim_start()).is_none() && !line.contains("<pre"))
+        .find(|(_, line)| matches!(line.trim_end(), "---" | "..."))
+        .map_or(start, |(at, _)| next_line(text, at))
+}

@@ -1,0 +1,49 @@
+//! The text of new notes and new events.
+
+use serde::Serialize;
+
+use super::json::embed;
+use super::{Event, Form, prose};
+
+pub fn heading(level: u8, title: &str, form: Form) -> String {
+    let title = prose::inline(title, form);
+    match form {
+        Form::Markdown => format!("{} {title}", "#".repeat(level.into())),
+        Form::Html => format!("<h{level}>{title}</h{level}>"),
+    }
+}
+
+/// What stands between two blocks.
+pub fn gap(form: Form) -> &'static str {
+    if form == Form::Html { "\n" } else { "\n\n" }
+}
+
+fn json_block(value: &impl Serialize, form: Form) -> String {
+    let json = embed(&serde_json::to_string_pretty(value).expect("JSON values always serialize"), form, false);
+    match form {
+        Form::Markdown => format!("```json\n{json}\n```"),
+        Form::Html => format!("<pre><code class=\"language-json\">{json}\n</code></pre>"),
+    }
+}
+
+pub fn event(event: &Event, form: Form) -> String {
+    let rule = if form == Form::Html { "<hr>" } else { "---" };
+    [rule.to_owned(), heading(2, &format!("Event {}", event.kind), form), json_block(event, form)].join(gap(form))
+}
+
+/// A whole note. Each section is a heading and someone's text.
+pub fn note(title: &str, sections: &[(&str, &str)], metadata: &serde_json::Value, form: Form) -> String {
+    let mut blocks = vec![heading(1, title, form)];
+    for (name, text) in sections {
+        blocks.extend([heading(2, name, form), prose::paragraphs(text, form)]);
+    }
+    blocks.extend([heading(2, "Agent Metadata", form), json_block(metadata, form)]);
+    blocks.retain(|block| !block.is_empty());
+    blocks.join(gap(form)) + "\n"
+}
+
+/// The heading for a required note: `task-scope` gives `Task scope`.
+pub fn title_of_key(key: &str) -> String {
+    let mut letters = key.chars().map(|c| if matches!(c, '-' | '_') { ' ' } else { c });
+    letters.next().map(|first| first.to_ascii_uppercase()).into_iter().chain(letters).collect()
+}

@@ -1,0 +1,86 @@
+//! The optional config: schemas, labels, rule levels, excludes and required gates.
+
+mod reader;
+
+use std::collections::BTreeMap;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use globset::GlobSet;
+
+use super::{name_of, read_text};
+use crate::engine::items::Labels;
+use crate::engine::schema::Schemas;
+use crate::engine::{Code, Gate, Gates, Severity};
+use crate::note::{LineIndex, Problem, Span};
+
+const OWN_NAME: &str = ".agent-notes.yaml";
+pub const ORCHESTRATOR_FOLDER: &str = ".taskorchestrator";
+const ORCHESTRATOR_NAME: &str = "config.yaml";
+const MAX_BYTES: usize = 1 << 20;
+
+#[derive(Default)]
+pub struct Config {
+    pub path: Option<PathBuf>,
+    pub lines: LineIndex,
+    pub problems: Vec<Problem>,
+    pub schemas: Schemas,
+    pub labels: Labels,
+    /// `None` turns a rule off.
+    levels: BTreeMap<Code, Option<Severity>>,
+    exclude: GlobSet,
+    required_gates: Gates,
+}
+
+pub fn is_config(path: &Path) -> bool {
+    name_of(path) == OWN_NAME || name_of(path) == ORCHESTRATOR_NAME && path.parent().map(name_of) == Some(ORCHESTRATOR_FOLDER)
+}
+
+impl Config {
+    /// The config that stands in this very folder.
+    pub fn load(folder: &Path) -> Option<Config> {
+        [folder.join(OWN_NAME), folder.join(ORCHESTRATOR_FOLDER).join(ORCHESTRATOR_NAME)].iter().find_map(|path| match read_text(path) {
+            Ok(text) => Some(Config::parse(path, &text)),
+            Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => None,
+            // A folder that may not be entered hides whether it has a config at all.
+            Err(_) if path.symlink_metadata().is_err() => None,
+            Err(error) => Some(Config::broken(path, format!("The config cannot be read: {error}."))),
+        })
+    }
+
+    pub fn parse(path: &Path, text: &str) -> Config {
+        if text.len() > MAX_BYTES {
+            return Config::broken(path, format!("The config is over {} MiB.", MAX_BYTES >> 20));
+        }
+        let mut config = Config { path: Some(path.to_owned()), lines: LineIndex::new(text), ..reader::read(text) };
+        if !config.is_sound() {
+            config.levels.clear();
+        }
+        config
+    }
+
+    fn broken(path: &Path, message: String) -> Config {
+        Config { path: Some(path.to_owned()), problems: vec![Problem::new(Code::InvalidConfig, Span::default(), message)], ..Config::default() }
+    }
+
+    pub fn is_sound(&self) -> bool {
+        self.problems.is_empty()
+    }
+
+    /// A broken config may have required any gate.
+    pub fn required_gates(&self) -> Gates {
+        if self.is_sound() { self.required_gates } else { Gate::ALL.iter().copied().collect() }
+    }
+
+    pub fn level(&self, code: Code, usual: Severity) -> Option<Severity> {
+        self.levels.get(&code).copied().unwrap_or(Some(usual))
+    }
+
+    /// Globs are relative to the folder that the config governs, and match a folder with all under it.
+    pub fn excludes(&self, path: &Path) -> bool {
+        let Some(own) = self.path.as_deref().filter(|_| !self.exclude.is_empty()) else { return false };
+        let governed = own.ancestors().nth(if name_of(own) == OWN_NAME { 1 } else { 2 });
+        let inside = governed.and_then(|folder| path.strip_prefix(folder).ok());
+        inside.into_iter().flat_map(Path::ancestors).any(|part| !part.as_os_str().is_empty() && self.exclude.is_match(part))
+    }
+}

@@ -1,0 +1,231 @@
+//! One workflow with its notes, or one folder's items, as the engine needs to see them.
+
+use std::collections::hash_map::Entry as Slot;
+
+use jiff::Timestamp;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Group, Index, NoteFile, Scope};
+use crate::engine::claims::Claim;
+use crate::engine::history::{self, Audit};
+use crate::engine::items::Parent;
+use crate::engine::names::excerpt;
+use crate::engine::schema::{Lifecycle, NoteSpecs, Paperwork};
+use crate::engine::{Kind, Policy, Situation, Status, Unmet};
+use crate::note::Entry;
+
+/// What an id in `dependsOn` or `parentId` can name: a task or item note, a mirror entry, or both.
+#[derive(Clone, Copy)]
+pub struct Node<'a> {
+    pub file: Option<&'a NoteFile>,
+    pub mirror: Option<&'a Entry>,
+    /// The note's word where there is a sound note, else the mirror's.
+    pub entry: &'a Entry,
+    /// Two notes, or two mirror entries, have this id.
+    pub ambiguous: bool,
+}
+
+pub struct Family<'a> {
+    pub index: &'a Index,
+    pub home: Group,
+    pub members: Vec<&'a NoteFile>,
+    /// The workflow note, if there is exactly one, sound or not.
+    pub head: Option<&'a NoteFile>,
+    /// In the mirror's order, then by file name.
+    pub nodes: Vec<Node<'a>>,
+    positions: FxHashMap<&'a str, usize>,
+    plan_passed: bool,
+}
+
+impl<'a> Node<'a> {
+    pub fn id(&self) -> &'a str {
+        self.entry.id.as_str()
+    }
+
+    pub fn status(&self) -> Option<Status> {
+        match self.file {
+            Some(file) => file.note.status(),
+            None => Kind::Task.status(self.entry.status.as_str()),
+        }
+    }
+}
+
+impl<'a> Family<'a> {
+    pub(super) fn new(index: &'a Index, home: Group, mut members: Vec<&'a NoteFile>) -> Family<'a> {
+        if members.iter().any(|member| member.link_target.is_some()) {
+            let mut real: FxHashSet<_> = members.iter().map(|member| &*member.path).collect();
+            members.retain(|member| member.link_target.as_deref().is_none_or(|target| real.insert(target)));
+        }
+        let mut heads = members.iter().copied().filter(|member| member.note.is(Kind::Workflow) && home.scope != Scope::Lone);
+        let head = heads.next().filter(|_| heads.next().is_none());
+        let mut family = Family { index, home, members, head, nodes: Vec::new(), positions: FxHashMap::default(), plan_passed: false };
+        let workflow = family.workflow();
+        family.plan_passed = workflow.is_some_and(|file| file.note.status().is_some_and(|status| history::plan_passed(status, file.note.history())));
+        let entries = workflow.iter().flat_map(|file| &file.note.tasks).map(|entry| (None, Some(entry), entry));
+        let files = family.members.iter().filter(|file| file.note.is(Kind::Task) || file.note.is(Kind::Item));
+        for (file, mirror, entry) in entries.chain(files.map(|file| (Some(*file), None, &file.note.node))) {
+            match family.positions.entry(entry.id.as_str()) {
+                _ if entry.id.value.is_empty() => {}
+                Slot::Vacant(slot) => {
+                    slot.insert(family.nodes.len());
+                    family.nodes.push(Node { file, mirror, entry, ambiguous: false });
+                }
+                Slot::Occupied(slot) => match (&mut family.nodes[*slot.get()], file) {
+                    (node @ Node { file: None, .. }, Some(file)) => {
+                        node.file = Some(file);
+                        node.entry = if file.note.is_sound() { entry } else { node.entry };
+                    }
+                    (node, _) => node.ambiguous = true,
+                },
+            }
+        }
+        family
+    }
+
+    /// The workflow note, if it can be relied on.
+    pub fn workflow(&self) -> Option<&'a NoteFile> {
+        self.head.filter(|file| file.note.is_sound())
+    }
+
+    /// The workflow notes that this family's id could mean, when it has none of its own.
+    pub fn candidates(&self) -> Vec<&'a NoteFile> {
+        let homes = self.index.possible_homes(&self.home);
+        homes.into_iter().flat_map(|home| self.index.members(home)).filter(|file| file.note.is(Kind::Workflow)).collect()
+    }
+
+    pub fn is_of_items(&self) -> bool {
+        self.home.scope == Scope::Items
+    }
+
+    pub fn position(&self, id: &str) -> Option<usize> {
+        self.positions.get(id).copied()
+    }
+
+    pub fn node(&self, id: &str) -> Option<&Node<'a>> {
+        self.position(id).map(|at| &self.nodes[at])
+    }
+
+    pub fn node_of(&self, file: &NoteFile) -> Option<&Node<'a>> {
+        self.node(file.id()).filter(|_| file.note.is(Kind::Task) || file.note.is(Kind::Item))
+    }
+
+    pub fn of_kind(&self, kind: Kind) -> impl Iterator<Item = &'a NoteFile> {
+        self.members.iter().copied().filter(move |member| member.note.is(kind))
+    }
+
+    /// A note in the family's folder whose id starts its name, but which is too broken to join the family.
+    pub fn broken_note_for(&self, id: &str) -> Option<&'a NoteFile> {
+        let lone = Group { folder: self.home.folder.clone(), scope: Scope::Lone };
+        self.index.members(&lone).find(|file| file.id() == id)
+    }
+
+    pub fn children(&self, id: &'a str) -> impl Iterator<Item = &Node<'a>> {
+        self.nodes.iter().filter(move |node| node.entry.parent_id() == Some(id))
+    }
+
+    pub fn dependents(&self, id: &str) -> Vec<&Node<'a>> {
+        self.nodes.iter().filter(|node| node.entry.dependency_ids().any(|own| own == id)).collect()
+    }
+
+    pub fn policy(&self, file: &NoteFile) -> Policy {
+        let home = self.workflow().map(|workflow| workflow.place.config.required_gates());
+        let imposed = file.place.config.required_gates().union(home.unwrap_or_default());
+        Policy::new(self.workflow().and_then(|workflow| workflow.note.mode), imposed)
+    }
+
+    /// Whether the policy is the one that was meant, rather than the strict stand-in for a broken one.
+    pub fn knows_policy(&self, file: &NoteFile) -> bool {
+        let is_readable = |workflow: &NoteFile| !workflow.note.has_wrong_mode;
+        file.place.config.is_sound() && (self.is_of_items() || self.workflow().is_some_and(is_readable))
+    }
+
+    pub fn audit(&self, file: &NoteFile) -> Option<Audit> {
+        let kind = file.note.kind.filter(|_| file.note.is_sound())?;
+        history::audit(kind, file.note.history(), self.knows_policy(file).then(|| self.policy(file)))
+    }
+
+    /// Whether the note's status is the one that its log legally reached.
+    pub fn vouches_for(&self, file: &NoteFile) -> bool {
+        self.audit(file).zip(file.note.status()).is_some_and(|(audit, status)| audit.vouches_for(status))
+    }
+
+    /// Why a dependency holds others back, or `None` when it is finished.
+    pub fn unmet(&self, id: &str) -> Option<Unmet> {
+        let unmet = |standing: String, by_fault| Some(Unmet { id: id.to_owned(), standing, by_fault });
+        let Some(node) = self.node(id) else { return unmet("unknown".into(), true) };
+        let mirrored = node.mirror.map(|entry| entry.status.as_str());
+        match (node.status(), mirrored) {
+            _ if node.ambiguous => unmet("its id is used twice".into(), true),
+            (None, _) => unmet("unreadable".into(), true),
+            (Some(status), _) if !status.is_finished() => unmet(status.name().into(), false),
+            _ if self.is_of_items() => None,
+            _ if node.file.is_none() && self.broken_note_for(id).is_some() => unmet("unreadable".into(), true),
+            (_, None) => unmet("not in the mirror".into(), true),
+            (_, Some(status)) if Kind::Task.status(status).is_some_and(Status::is_finished) => None,
+            (_, Some(status)) => unmet(format!("{} in the mirror", excerpt(status)), true),
+        }
+    }
+
+    /// The ids that a note waits for, by its own word or by the mirror's.
+    pub fn dependencies(&self, node: &Node<'a>) -> Vec<&'a str> {
+        let mut seen = FxHashSet::default();
+        node.entry.dependency_ids().chain(node.mirror.into_iter().flat_map(Entry::dependency_ids)).filter(|id| seen.insert(*id)).collect()
+    }
+
+    /// `now` decides whether a claim still holds; without it claims are left out.
+    pub fn situation(&self, file: &NoteFile, now: Option<Timestamp>) -> Option<Situation> {
+        let note = &file.note;
+        let dependencies = self.node_of(file).map(|node| self.dependencies(node)).unwrap_or_default();
+        let before_block = || note.item.as_ref()?.previous_role.or_else(|| Some(self.audit(file)?.last?.1));
+        Some(Situation {
+            kind: note.kind?,
+            status: note.node.status.value.to_string(),
+            policy: self.policy(file),
+            unmet: dependencies.into_iter().filter_map(|id| self.unmet(id)).collect(),
+            plan_passed: self.plan_passed,
+            paperwork: file.paperwork(),
+            previous_role: before_block(),
+            claim: now.and_then(|now| file.claim(now)),
+            stale: false,
+        })
+    }
+
+    /// The item above `id`, as the cascades see it.
+    pub fn parent_of(&self, id: &str) -> Option<(&'a NoteFile, Parent)> {
+        let node = self.node(self.node(id)?.entry.parent_id()?).filter(|node| !node.ambiguous && self.is_of_items())?;
+        let file = node.file?;
+        let schema = file.place.config.schemas.schema_of(Kind::Item, &file.note.item.as_ref()?.typing);
+        let parent = Parent {
+            role: file.note.status()?,
+            lifecycle: schema.map_or(Lifecycle::Auto, |schema| schema.lifecycle),
+            paperwork: file.paperwork(),
+            // A child that cannot be read may have any parent.
+            children_ended: self.children(node.id()).all(|child| child.status() == Some(Status::Terminal) && !child.ambiguous)
+                && self.members.iter().all(|member| member.note.is_sound()),
+        };
+        Some((file, parent))
+    }
+}
+
+impl NoteFile {
+    /// The notes that its schema and traits ask for.
+    pub fn note_specs(&self) -> NoteSpecs {
+        let typed = self.note.kind.zip(self.note.item.as_ref());
+        typed.map(|(kind, item)| self.place.config.schemas.notes_of(kind, &item.typing)).unwrap_or_default()
+    }
+
+    pub fn paperwork(&self) -> Paperwork {
+        let mut specs = self.note_specs();
+        let has_review = specs.iter().any(|spec| spec.phase == Status::Review);
+        specs.retain(|spec| spec.required && self.note.section(&spec.slug).is_none_or(|section| section.length == 0));
+        Paperwork { unknown: self.note.item.is_some() && !self.place.config.is_sound(), missing: specs, has_review }
+    }
+
+    pub fn claim(&self, now: Timestamp) -> Option<Claim> {
+        let note = &self.note;
+        let left = note.claim_expires?.duration_since(now);
+        let holds = left.is_positive() && note.kind?.keeps_claim(note.status()?);
+        let owner = note.owner.as_ref().filter(|_| holds)?;
+        Some(Claim { id: self.id().to_owned(), owner: owner.to_string(), left_ms: (left.as_millis() as u64).max(1) })
+    }
+}

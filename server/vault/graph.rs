@@ -1,0 +1,77 @@
+//! Loops among dependencies and parents, found in linear time and without recursion.
+
+use std::collections::VecDeque;
+
+use petgraph::algo::kosaraju_scc;
+use petgraph::graph::{DiGraph, NodeIndex};
+use rustc_hash::FxHashMap;
+
+use super::Family;
+use crate::note::{Entry, Text};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Link {
+    Dependency,
+    Parent,
+}
+
+impl Link {
+    pub fn of(self, entry: &Entry) -> &[Text] {
+        match self {
+            Link::Dependency => &entry.depends_on,
+            Link::Parent => entry.parent.as_slice(),
+        }
+    }
+}
+
+impl Family<'_> {
+    fn targets(&self, from: usize, link: Link) -> impl Iterator<Item = usize> {
+        link.of(self.nodes[from].entry).iter().filter_map(|id| self.position(id.as_str()))
+    }
+
+    /// Each set of nodes that lead to one another, as sorted positions.
+    pub fn tangles(&self, link: Link) -> Vec<Vec<usize>> {
+        let edges = || (0..self.nodes.len()).flat_map(|from| self.targets(from, link).map(move |to| (from as u32, to as u32)));
+        // Plans mostly list a task after what it waits for, and then there can be no loop.
+        if edges().all(|(from, to)| to < from) {
+            return Vec::new();
+        }
+        let graph = DiGraph::<(), ()>::from_edges(edges());
+        let is_loop = |set: &Vec<NodeIndex>| set.len() > 1 || graph.contains_edge(set[0], set[0]);
+        let sorted = |set: Vec<NodeIndex>| {
+            let mut positions: Vec<_> = set.into_iter().map(NodeIndex::index).collect();
+            positions.sort_unstable();
+            positions
+        };
+        kosaraju_scc(&graph).into_iter().filter(is_loop).map(sorted).collect()
+    }
+
+    /// The shortest way from `start` back to itself within its tangle, without the closing `start`.
+    pub fn loop_from(&self, start: usize, tangle: &[usize], link: Link) -> Vec<usize> {
+        let mut came_from = FxHashMap::default();
+        let mut queue = VecDeque::from([start]);
+        while let Some(at) = queue.pop_front() {
+            for next in self.targets(at, link).filter(|next| tangle.binary_search(next).is_ok()) {
+                if next == start {
+                    let mut way: Vec<_> = std::iter::successors(Some(at), |at| came_from.get(at).copied()).collect();
+                    way.reverse();
+                    return way;
+                }
+                came_from.entry(next).or_insert_with(|| {
+                    queue.push_back(next);
+                    at
+                });
+            }
+        }
+        vec![start]
+    }
+
+    /// "A → B → A", cut short when the loop is long.
+    pub fn describe_loop(&self, way: &[usize]) -> String {
+        const SHOWN: usize = 8;
+        let mut names: Vec<_> = way.iter().take(SHOWN).map(|at| self.nodes[*at].id()).collect();
+        names.extend((way.len() > SHOWN).then_some("…"));
+        names.push(self.nodes[way[0]].id());
+        names.join(" → ")
+    }
+}

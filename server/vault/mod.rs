@@ -1,0 +1,17 @@
+//! The notes on disk: finding, indexing, watching and writing them.
+
+pub mod config;
+mod family;
+mod file;
+pub mod graph;
+mod index;
+mod place;
+pub mod store;
+pub mod walk;
+pub mod watch;
+
+pub use config::Config;
+pub use family::{Family, Node};
+pub use file::{NoteFile, is_markdown, locate, name_of, read_text};
+pub use index::{Group, Index, Scope};
+pub use place::{Place, Places};

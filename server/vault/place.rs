@@ -1,0 +1,77 @@
+//! What a folder inherits from those above it: its config, its vault and its checkout.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use dashmap::DashMap;
+use rustc_hash::FxBuildHasher;
+
+use super::{Config, config, name_of, read_text};
+use crate::note::{BOM, Form};
+
+const VAULT_MARKER: &str = ".noted-vault.json";
+
+pub struct Place {
+    pub folder: Arc<Path>,
+    /// The git work tree around it. Two of them may hold copies of one workflow.
+    pub checkout: Option<Arc<Path>>,
+    pub vault_root: Option<Arc<Path>>,
+    /// The form that the vault names for new notes.
+    pub form: Option<Form>,
+    pub config: Arc<Config>,
+}
+
+impl Place {
+    /// How a workflow in this folder names `path` in `file` and `files`.
+    pub fn link_to(&self, path: &Path) -> String {
+        let root = self.vault_root.as_deref().or(self.folder.parent()).unwrap_or(&self.folder);
+        let inside = root.ancestors().find_map(|root| path.strip_prefix(root).ok()).unwrap_or(path);
+        inside.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
+    }
+
+    /// Whether a change to `path` can change a place.
+    pub fn is_shaped_by(path: &Path) -> bool {
+        config::is_config(path) || matches!(name_of(path), VAULT_MARKER | config::ORCHESTRATOR_FOLDER)
+    }
+}
+
+/// Shared by the threads that read folders side by side.
+#[derive(Default)]
+pub struct Places(DashMap<PathBuf, Arc<Place>, FxBuildHasher>);
+
+impl Places {
+    pub fn of(&self, folder: &Path) -> Arc<Place> {
+        #[derive(serde::Deserialize)]
+        struct Marker {
+            format: Form,
+        }
+        if let Some(place) = self.0.get(folder) {
+            return place.clone();
+        }
+        let above = folder.parent().map(|parent| self.of(parent));
+        let own: Arc<Path> = folder.into();
+        let (vault_root, form) = match read_text(&folder.join(VAULT_MARKER)) {
+            Ok(text) => (Some(own.clone()), serde_json::from_str(text.trim_start_matches(BOM)).ok().map(|marker: Marker| marker.format)),
+            Err(_) => above.as_ref().map_or((None, None), |above| (above.vault_root.clone(), above.form)),
+        };
+        let checkout = folder.join(".git").exists().then(|| own.clone()).or_else(|| above.as_ref()?.checkout.clone());
+        let config = Config::load(folder).map(Arc::new).or_else(|| Some(above?.config.clone())).unwrap_or_default();
+        self.0.entry(folder.to_owned()).or_insert(Arc::new(Place { folder: own, checkout, vault_root, form, config })).clone()
+    }
+
+    pub fn of_file(&self, path: &Path) -> Arc<Place> {
+        self.of(path.parent().unwrap_or(path))
+    }
+
+    /// Every config file in use, by path.
+    pub fn configs(&self) -> Vec<Arc<Config>> {
+        let mut configs: Vec<_> = self.0.iter().map(|place| place.config.clone()).filter(|config| config.path.is_some()).collect();
+        configs.sort_by(|a, b| a.path.cmp(&b.path));
+        configs.dedup_by(|a, b| a.path == b.path);
+        configs
+    }
+
+    pub fn forget(&self) {
+        self.0.clear();
+    }
+}
