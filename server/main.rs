@@ -1,5 +1,15 @@
+//! agent-notes: one engine behind a language server, an MCP server and a command line.
+
+mod cli;
 mod engine;
+mod lsp;
 mod note;
+mod ops;
 mod rules;
+#[cfg(test)]
+mod testing;
 mod vault;
-fn main() {}
+
+fn main() -> std::process::ExitCode {
+    cli::run()
+}

@@ -5,6 +5,8 @@ use serde_json::json;
 use super::names::excerpt;
 use super::{Actor, Kind, Reason, Refusal, Status};
 
+pub const TAKEN: &str = "ClaimTaken";
+pub const RELEASED: &str = "ClaimReleased";
 pub const DEFAULT_SECONDS: i64 = 900;
 pub const SECONDS: std::ops::RangeInclusive<i64> = 1..=86_400;
 
@@ -27,7 +29,9 @@ impl Claim {
             return Ok(());
         }
         let (id, owner, seconds) = (&self.id, excerpt(&self.owner), self.left_ms.div_ceil(1000));
-        let message = format!("`{id}` is claimed by {owner} for another {seconds} s. Take other work, or wait for the claim to end.");
+        let message = format!(
+            "`{id}` is claimed by {owner} for another {seconds} s. Take other work, or wait for the claim to end."
+        );
         let refusal = Refusal::new(reason, message).with_details(json!({ "owner": self.owner }));
         Err(Refusal {
             retry_after_ms: (reason == Reason::ClaimContention).then_some(self.left_ms),

@@ -43,8 +43,12 @@ impl Gates {
     /// The first of these gates that the advance would go around.
     pub fn skipped_by(self, kind: Kind, from: Status, to: Status) -> Option<Gate> {
         let skipped: &[Gate] = match (kind, from, to) {
-            (Kind::Workflow, Draft | Blocked | Failed, Ready) | (Kind::Workflow, Blocked, Running) => &[Gate::Plan],
-            (Kind::Workflow, Running, AwaitingOutputApproval) | (Kind::Task, Running, Verified) => &[Gate::Review],
+            (Kind::Workflow, Draft | Blocked | Failed, Ready) | (Kind::Workflow, Blocked, Running) => {
+                &[Gate::Plan]
+            }
+            (Kind::Workflow, Running, AwaitingOutputApproval) | (Kind::Task, Running, Verified) => {
+                &[Gate::Review]
+            }
             (Kind::Workflow, Running, Done) => &[Gate::Review, Gate::Release],
             (Kind::Run, Queued, Running) => &[Gate::Action],
             _ => &[],

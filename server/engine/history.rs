@@ -86,7 +86,8 @@ impl Fault {
 impl Audit {
     /// Whether `status` is the recorded one and no gate was broken on the way.
     pub fn vouches_for(&self, status: Status) -> bool {
-        self.recorded == status && !self.findings.iter().any(|found| found.certain && found.fault.breaks_a_gate())
+        self.recorded == status
+            && !self.findings.iter().any(|found| found.certain && found.fault.breaks_a_gate())
     }
 }
 
@@ -106,10 +107,18 @@ pub fn audit(kind: Kind, steps: impl Iterator<Item = Step>, today: Option<Policy
             continue;
         } else {
             let named = today.and(step.mode).map_or(Gates::default(), Mode::gates);
-            let presumed = today.map_or(Gates::default(), |today| Policy { mode: step.mode.unwrap_or(today.mode), ..today }.required());
+            let presumed = today.map_or(Gates::default(), |today| {
+                Policy { mode: step.mode.unwrap_or(today.mode), ..today }.required()
+            });
             if let Some(fault) = judge(kind, from, to, step, presumed) {
-                let proven = judge(kind, from, to, step, named).filter(|own| own.breaks_a_gate() == fault.breaks_a_gate());
-                findings.push(Finding { step: index, from, fault: proven.unwrap_or(fault), certain: proven.is_some() });
+                let proven = judge(kind, from, to, step, named)
+                    .filter(|own| own.breaks_a_gate() == fault.breaks_a_gate());
+                findings.push(Finding {
+                    step: index,
+                    from,
+                    fault: proven.unwrap_or(fault),
+                    certain: proven.is_some(),
+                });
             }
         }
         (recorded, last) = (to, Some((index, from)));
@@ -130,7 +139,9 @@ fn judge(kind: Kind, reached: Status, to: Status, step: Step, required: Gates) -
     let start = decided.map_or(claimed, |state| state.status);
 
     let own = match decided {
-        Some(state) if step.event == StateEvent::GateApproved && !step.by_user && required.contains(state.gate) => {
+        Some(state)
+            if step.event == StateEvent::GateApproved && !step.by_user && required.contains(state.gate) =>
+        {
             Some(Fault::SelfApproved(state.gate))
         }
         Some(_) => None,
@@ -163,9 +174,15 @@ fn gate_in_the_way(kind: Kind, from: Status, to: Status, required: Gates) -> Opt
         let mut visited = 0;
         while let Some(&status) = seen.get(visited) {
             visited += 1;
-            let advances = kind.next(status).iter().copied().filter(|next| shut.skipped_by(kind, status, *next).is_none());
+            let advances = kind
+                .next(status)
+                .iter()
+                .copied()
+                .filter(|next| shut.skipped_by(kind, status, *next).is_none());
             let decisions = kind.gate_state(status).into_iter().flat_map(|state| {
-                [Some(state.rejected), (!shut.contains(state.gate)).then_some(state.approved)].into_iter().flatten()
+                [Some(state.rejected), (!shut.contains(state.gate)).then_some(state.approved)]
+                    .into_iter()
+                    .flatten()
             });
             for next in advances.chain(decisions) {
                 if !seen.contains(&next) {
@@ -186,10 +203,11 @@ fn gate_in_the_way(kind: Kind, from: Status, to: Status, required: Gates) -> Opt
 pub fn plan_passed(status: Status, steps: impl DoubleEndedIterator<Item = Step>) -> bool {
     match status {
         Status::Draft | Status::AwaitingPlanApproval => false,
-        Status::Blocked | Status::Failed | Status::Cancelled => steps
-            .rev()
-            .take_while(|step| step.to != Some(Status::Draft))
-            .any(|step| step.event == StateEvent::GateApproved && step.to == Some(Status::Ready) && step.by_user),
+        Status::Blocked | Status::Failed | Status::Cancelled => {
+            steps.rev().take_while(|step| step.to != Some(Status::Draft)).any(|step| {
+                step.event == StateEvent::GateApproved && step.to == Some(Status::Ready) && step.by_user
+            })
+        }
         _ => true,
     }
 }

@@ -40,7 +40,9 @@ impl Situation {
             (Queue | Work | Review, Trigger::Start | Trigger::Complete) => Some(Terminal),
             (Queue | Work | Review, Trigger::Block | Trigger::Hold) => Some(Blocked),
             (Queue | Work | Review | Blocked, Trigger::Cancel) => Some(Terminal),
-            (Blocked, Trigger::Resume) => Some(self.previous_role.filter(|role| PHASES.contains(role)).unwrap_or(Queue)),
+            (Blocked, Trigger::Resume) => {
+                Some(self.previous_role.filter(|role| PHASES.contains(role)).unwrap_or(Queue))
+            }
             (Terminal, Trigger::Reopen) => Some(Queue),
             _ => None,
         }
@@ -51,15 +53,27 @@ impl Situation {
     }
 
     pub(super) fn fire(&self, from: Status, name: &str) -> Result<Decision, Refusal> {
-        let Some((trigger, to)) = Trigger::parse(name).and_then(|trigger| Some((trigger, self.landing(from, trigger)?))) else {
+        let Some((trigger, to)) =
+            Trigger::parse(name).and_then(|trigger| Some((trigger, self.landing(from, trigger)?)))
+        else {
             let allowed = self.triggers(from);
-            let message = format!("`{}` is not a trigger for an item in `{from}`. Use {}.", excerpt(name), list(&allowed, "or"));
-            return Err(Refusal::new(Reason::InvalidTransition, message).with_details(json!({ "allowed": allowed })));
+            let message = format!(
+                "`{}` is not a trigger for an item in `{from}`. Use {}.",
+                excerpt(name),
+                list(&allowed, "or")
+            );
+            return Err(
+                Refusal::new(Reason::InvalidTransition, message).with_details(json!({ "allowed": allowed }))
+            );
         };
         self.require_fresh()?;
         if matches!(trigger, Trigger::Start | Trigger::Complete) {
             self.require_dependencies()?;
-            self.paperwork.require(if trigger == Trigger::Start { std::slice::from_ref(&from) } else { &PHASES })?;
+            self.paperwork.require(if trigger == Trigger::Start {
+                std::slice::from_ref(&from)
+            } else {
+                &PHASES
+            })?;
         }
         Ok(Decision { from, to, event: StateEvent::ItemRoleChanged, gate: None, trigger: Some(trigger) })
     }
@@ -79,7 +93,9 @@ impl Labels {
         match (step.trigger, step.to) {
             (None, Terminal) => self.of(CASCADE, "done"),
             (Some(Trigger::Start | Trigger::Complete), Terminal) => self.of(Trigger::Complete.name(), "done"),
-            (None | Some(Trigger::Start | Trigger::Complete), _) => self.of(Trigger::Start.name(), "in-progress"),
+            (None | Some(Trigger::Start | Trigger::Complete), _) => {
+                self.of(Trigger::Start.name(), "in-progress")
+            }
             (Some(stop @ (Trigger::Block | Trigger::Hold)), _) => self.of(stop.name(), "blocked"),
             (Some(Trigger::Cancel), _) => Some(CANCELLED.to_owned()),
             (Some(Trigger::Resume), _) => before_block.map(str::to_owned),
@@ -98,11 +114,14 @@ pub struct Parent {
 impl Parent {
     /// The step that the parent takes after a child's. `origin` is the trigger that set the cascade off.
     pub fn follows(&self, child: &Decision, origin: Option<Trigger>) -> Option<Decision> {
-        let automatic = !self.paperwork.unknown && matches!(self.lifecycle, Lifecycle::Auto | Lifecycle::AutoReopen);
+        let automatic =
+            !self.paperwork.unknown && matches!(self.lifecycle, Lifecycle::Auto | Lifecycle::AutoReopen);
         let may_end = || origin == Some(Trigger::Cancel) || self.paperwork.missing.is_empty();
         match (self.role, child.from, child.to) {
             (Queue, _, Work) => Some(self.step(Work)),
-            (Queue | Work | Review, _, Terminal) if automatic && self.children_ended && may_end() => Some(self.step(Terminal)),
+            (Queue | Work | Review, _, Terminal) if automatic && self.children_ended && may_end() => {
+                Some(self.step(Terminal))
+            }
             (Terminal, Terminal, _) if automatic => Some(self.step(Work)),
             _ => None,
         }

@@ -2,9 +2,9 @@
 
 use serde_json::json;
 
+use super::claims::Claim;
 use super::history::StateEvent;
 use super::names::{excerpt, list};
-use super::claims::Claim;
 use super::schema::{NoteSpecs, Paperwork, phases_before};
 use super::{Code, Gate, Kind, Policy, Reason, Refusal, Status, Trigger};
 
@@ -101,7 +101,11 @@ impl Situation {
     pub fn moves(&self) -> Vec<Move> {
         let Some(status) = self.kind.status(&self.status) else { return Vec::new() };
         if self.kind == Kind::Item {
-            return self.triggers(status).iter().map(|trigger| Move::Advance(trigger.name().into())).collect();
+            return self
+                .triggers(status)
+                .iter()
+                .map(|trigger| Move::Advance(trigger.name().into()))
+                .collect();
         }
         let decisions = self.kind.gate_state(status).into_iter().flat_map(|_| [Move::Approve, Move::Reject]);
         decisions.chain(self.kind.next(status).iter().map(|to| Move::Advance(to.name().into()))).collect()
@@ -132,10 +136,16 @@ impl Situation {
         }
     }
 
-    /// Whether an agent could take this up now.
-    pub fn is_free_work(&self) -> bool {
-        let is_open = |status| self.kind.keeps_claim(status) || self.kind == Kind::Task && matches!(status, Status::Todo | Status::Ready);
-        self.kind.status(&self.status).is_some_and(is_open) && self.claim.is_none() && self.unmet.is_empty() && !self.waits_for_plan()
+    /// Whether an agent could take this up now. Work under way is free only once its claim was given up.
+    pub fn is_free_work(&self, abandoned: bool) -> bool {
+        let is_open = |status| match (self.kind, status) {
+            (Kind::Task, Status::Todo | Status::Ready) | (Kind::Item, Status::Queue) => true,
+            _ => abandoned && self.kind.keeps_claim(status),
+        };
+        self.kind.status(&self.status).is_some_and(is_open)
+            && self.claim.is_none()
+            && self.unmet.is_empty()
+            && !self.waits_for_plan()
     }
 
     fn present(&self) -> Result<Status, Refusal> {
@@ -146,7 +156,10 @@ impl Situation {
         }
         kind.status(&self.status).ok_or_else(|| {
             let (key, status) = (kind.status_key(), excerpt(&self.status));
-            Refusal::new(Code::UnknownStatus, format!("The present {key} `{status}` is unknown. Correct it first."))
+            Refusal::new(
+                Code::UnknownStatus,
+                format!("The present {key} `{status}` is unknown. Correct it first."),
+            )
         })
     }
 
@@ -154,20 +167,27 @@ impl Situation {
         if !self.stale {
             return Ok(());
         }
-        let message = "The note has changed since you saw it, so nothing was written. Read it again, then decide.";
+        let message =
+            "The note has changed since you saw it, so nothing was written. Read it again, then decide.";
         Err(Refusal::new(Reason::Stale, message))
     }
 
     fn advance(&self, target: &str, actor: &Actor) -> Result<Decision, Refusal> {
         let (kind, from) = (self.kind, self.present()?);
         if kind.is_final(from) {
-            return Err(Refusal::new(Reason::Terminal, format!("`{from}` is final: the {kind} cannot move again.")));
+            return Err(Refusal::new(
+                Reason::Terminal,
+                format!("`{from}` is final: the {kind} cannot move again."),
+            ));
         }
         if let Some(state) = kind.gate_state(from)
             && target != Status::Cancelled.name()
         {
-            let message = format!("`{from}` is the {} gate: it is left by approving or rejecting.", state.gate);
-            return Err(Refusal::new(Code::AwaitingApproval, message).with_details(json!({ "gate": state.gate })));
+            let message =
+                format!("`{from}` is the {} gate: it is left by approving or rejecting.", state.gate);
+            return Err(
+                Refusal::new(Code::AwaitingApproval, message).with_details(json!({ "gate": state.gate }))
+            );
         }
         let allowed = kind.next(from);
         let Some(&to) = allowed.iter().find(|status| status.name() == target) else {
@@ -177,7 +197,9 @@ impl Situation {
                 format!("It can go to {}.", list(allowed, "or"))
             };
             let message = format!("A {kind} cannot go from `{from}` to `{}`. {way_on}", excerpt(target));
-            return Err(Refusal::new(Reason::InvalidTransition, message).with_details(json!({ "allowed": allowed })));
+            return Err(
+                Refusal::new(Reason::InvalidTransition, message).with_details(json!({ "allowed": allowed }))
+            );
         };
         self.require_fresh()?;
         self.require_gates(from, to, actor)?;
@@ -189,11 +211,16 @@ impl Situation {
     }
 
     fn require_gates(&self, from: Status, to: Status, actor: &Actor) -> Result<(), Refusal> {
-        let refuse = |gate: Gate, message| Err(Refusal::new(Reason::GateRequired, message).with_details(json!({ "gate": gate })));
+        let refuse = |gate: Gate, message| {
+            Err(Refusal::new(Reason::GateRequired, message).with_details(json!({ "gate": gate })))
+        };
         if let Some(gate) = self.policy.required().skipped_by(self.kind, from, to) {
             let source = self.policy.source_of(gate);
-            let way_in = self.kind.gate_states().find(|state| state.gate == gate).map_or(from, |state| state.status);
-            let message = format!("`{from}` → `{to}` skips the {gate} gate, which {source} requires. Go through `{way_in}`.");
+            let way_in =
+                self.kind.gate_states().find(|state| state.gate == gate).map_or(from, |state| state.status);
+            let message = format!(
+                "`{from}` → `{to}` skips the {gate} gate, which {source} requires. Go through `{way_in}`."
+            );
             return refuse(gate, message);
         }
         if to == Status::Running && *actor != Actor::User && self.waits_for_plan() {
@@ -213,7 +240,12 @@ impl Situation {
         if self.unmet.is_empty() {
             return Ok(());
         }
-        let named: Vec<_> = self.unmet.iter().take(SHOWN).map(|unmet| format!("`{}` ({})", unmet.id, unmet.standing)).collect();
+        let named: Vec<_> = self
+            .unmet
+            .iter()
+            .take(SHOWN)
+            .map(|unmet| format!("`{}` ({})", unmet.id, unmet.standing))
+            .collect();
         let rest = if self.unmet.len() > SHOWN { " and more" } else { "" };
         let message = format!("It waits for {}{rest}, which must be finished first.", named.join(", "));
         let ids: Vec<_> = self.unmet.iter().map(|unmet| &unmet.id).collect();
@@ -221,8 +253,13 @@ impl Situation {
     }
 
     fn settle_gate(&self, approve: bool, actor: &Actor) -> Result<Decision, Refusal> {
-        let Some(state) = self.kind.status(&self.status).and_then(|status| self.kind.gate_state(status)) else {
-            let message = format!("The {} is `{}` now, which is not a gate: there is nothing to decide.", self.kind, excerpt(&self.status));
+        let Some(state) = self.kind.status(&self.status).and_then(|status| self.kind.gate_state(status))
+        else {
+            let message = format!(
+                "The {} is `{}` now, which is not a gate: there is nothing to decide.",
+                self.kind,
+                excerpt(&self.status)
+            );
             return Err(Refusal::new(Reason::NotGateState, message));
         };
         self.require_fresh()?;
@@ -233,10 +270,15 @@ impl Situation {
                  their editor, or with `agent-notes approve` at a terminal.",
                 self.policy.source_of(gate)
             );
-            return Err(Refusal::new(Reason::UserApprovalRequired, message).with_details(json!({ "gate": gate })));
+            return Err(
+                Refusal::new(Reason::UserApprovalRequired, message).with_details(json!({ "gate": gate }))
+            );
         }
-        let (to, event) =
-            if approve { (state.approved, StateEvent::GateApproved) } else { (state.rejected, StateEvent::GateRejected) };
+        let (to, event) = if approve {
+            (state.approved, StateEvent::GateApproved)
+        } else {
+            (state.rejected, StateEvent::GateRejected)
+        };
         self.paperwork.require(phases_before(to))?;
         Ok(Decision { from: state.status, to, event, gate: Some(gate), trigger: None })
     }

@@ -77,7 +77,8 @@ pub fn nearest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -
             let lower = candidate.to_lowercase();
             let distance = strsim::osa_distance(&typed, &lower);
             let begun = lower.starts_with(&typed);
-            (begun || distance <= lower.len().div_ceil(3)).then_some((if begun { distance.min(1) } else { distance }, candidate))
+            (begun || distance <= lower.len().div_ceil(3))
+                .then_some((if begun { distance.min(1) } else { distance }, candidate))
         })
         .min_by_key(|(distance, _)| *distance)
         .map(|(_, candidate)| candidate)
@@ -101,7 +102,8 @@ pub fn list<T: Display>(names: impl IntoIterator<Item = T>, conjunction: &str) -
 /// Someone's text as it may stand in a message: one short line, with no control characters.
 pub fn excerpt(text: &str) -> String {
     const LONGEST: usize = 80;
-    let mut shown: String = text.chars().take(LONGEST).map(|c| if c.is_control() { ' ' } else { c }).collect();
+    let mut shown: String =
+        text.chars().take(LONGEST).map(|c| if c.is_control() { ' ' } else { c }).collect();
     if text.chars().nth(LONGEST).is_some() {
         shown.push('…');
     }

@@ -55,7 +55,13 @@ pub struct Refusal {
 
 impl Refusal {
     pub fn new(code: impl Into<Reason>, message: impl Into<String>) -> Refusal {
-        Refusal { code: code.into(), message: message.into(), details: None, retry_after_ms: None, contended_item_id: None }
+        Refusal {
+            code: code.into(),
+            message: message.into(),
+            details: None,
+            retry_after_ms: None,
+            contended_item_id: None,
+        }
     }
 
     pub fn invalid(message: impl Into<String>) -> Refusal {

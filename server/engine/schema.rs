@@ -109,7 +109,10 @@ impl Paperwork {
             return Ok(());
         }
         let noun = if missing.len() == 1 { "note" } else { "notes" };
-        let message = format!("Fill in the required {noun} {} first.", list(missing.iter().map(|note| &note.key), "and"));
+        let message = format!(
+            "Fill in the required {noun} {} first.",
+            list(missing.iter().map(|note| &note.key), "and")
+        );
         let specs: Vec<&NoteSpec> = missing.iter().map(Arc::as_ref).collect();
         Err(Refusal::new(Reason::MissingNotes, message).with_details(json!({ "missingNotes": specs })))
     }

@@ -65,11 +65,11 @@ impl Draft {
             metadata: page.metadata_block().content,
             newline: line_break(page.text).to_owned(),
         };
-        for change in changes {
-            let edit = draft.edit_for(change)?;
-            draft.apply(edit);
-        }
-        Some(draft)
+        draft.add(changes).map(|()| draft)
+    }
+
+    pub fn add(&mut self, changes: &[Change]) -> Option<()> {
+        changes.iter().try_for_each(|change| self.edit_for(change).map(|edit| self.apply(edit)))
     }
 
     fn edit_for(&self, change: &Change) -> Option<Edit> {
@@ -81,12 +81,18 @@ impl Draft {
             Change::Set(pointer, value) => set(&source, holder(&source, pointer)?, pointer.key, value)?,
             Change::Push(pointer, value) => {
                 let object = holder(&source, pointer)?;
-                match object.get(pointer.key).and_then(Json::elements).and_then(|elements| elements.last().copied()) {
+                match object
+                    .get(pointer.key)
+                    .and_then(Json::elements)
+                    .and_then(|elements| elements.last().copied())
+                {
                     Some(last) => insert_after(&source, last.0, last.0, "", value),
                     None => set(&source, object, pointer.key, &Value::Array(vec![value.clone()]))?,
                 }
             }
-            Change::Remove(pointer, index) => (removal(&source, holder(&source, pointer)?.get(pointer.key)?, *index)?, String::new()),
+            Change::Remove(pointer, index) => {
+                (removal(&source, holder(&source, pointer)?.get(pointer.key)?, *index)?, String::new())
+            }
         };
         let escapes_quotes = self.metadata.of(&self.text).contains("&quot;");
         Some(Edit { span, text: embed(&json, self.form, escapes_quotes) })

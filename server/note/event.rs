@@ -89,7 +89,9 @@ pub fn read_step(reader: &mut Reader, members: &[Member], note: &Note) -> Option
         to: status_in(status),
         from: status_in(find(&details, "from")),
         // A mode that is named but unknown counts as `manual`, as it does in a workflow.
-        mode: find(&details, "mode").and_then(Json::string).map(|mode| Mode::parse(&mode).unwrap_or(Mode::Manual)),
+        mode: find(&details, "mode")
+            .and_then(Json::string)
+            .map(|mode| Mode::parse(&mode).unwrap_or(Mode::Manual)),
         by_user: actor.string()? == Actor::USER,
     };
     let span = |value: Json| -> Span { reader.source.span(value.inner()) };

@@ -51,10 +51,13 @@ const WORKFLOW_ID: Field = required("workflowId", Shape::Id, "The workflow that 
 const STATUS: Field = required("status", Shape::Status, "Where the note stands in its lifecycle.");
 const TITLE: Field = optional("title", Shape::Text, "A short name for boards and lists.");
 const PARENT: Field = optional("parentId", Shape::Id, "The id of what this is a part of.");
-const DEPENDS_ON: Field = optional("dependsOn", Shape::Ids, "The ids that must be finished before this starts.");
+const DEPENDS_ON: Field =
+    optional("dependsOn", Shape::Ids, "The ids that must be finished before this starts.");
 const OWNER: Field = optional("owner", Shape::Text, "Who is working on it.");
-const CLAIM: Field = optional("claimExpiresAt", Shape::Time, "Until when the owner's claim holds others back.");
-const ITEM_TYPE: Field = optional("itemType", Shape::Text, "The schema in the config that names its required notes.");
+const CLAIM: Field =
+    optional("claimExpiresAt", Shape::Time, "Until when the owner's claim holds others back.");
+const ITEM_TYPE: Field =
+    optional("itemType", Shape::Text, "The schema in the config that names its required notes.");
 
 pub const ENTRY: &[Field] = &[
     ID,
@@ -79,7 +82,11 @@ const ITEM: &[Field] = &[
     TITLE,
     required("role", Shape::Status, "The phase that the item is in."),
     ITEM_TYPE,
-    optional("tags", Shape::Texts, "Labels. Without an `itemType`, the first that names a schema selects it."),
+    optional(
+        "tags",
+        Shape::Texts,
+        "Labels. Without an `itemType`, the first that names a schema selects it.",
+    ),
     optional("traits", Shape::Texts, "Traits from the config, each adding notes."),
     optional("previousRole", Shape::Status, "The role that `resume` returns to."),
     optional("statusLabel", Shape::Text, "A label for display. Rules look at the role alone."),
@@ -92,7 +99,8 @@ const ITEM: &[Field] = &[
 
 /// The fields of a `kind` note; while the kind is unknown, those that every note has.
 pub fn of(kind: Option<Kind>) -> impl Iterator<Item = &'static Field> + Clone {
-    const LOG: &[Field] = &[WORKFLOW_ID, optional("status", Shape::Text, "Free text; a log has no lifecycle.")];
+    const LOG: &[Field] =
+        &[WORKFLOW_ID, optional("status", Shape::Text, "Free text; a log has no lifecycle.")];
     let own: &[Field] = match kind {
         None => &[],
         Some(Kind::Workflow) => WORKFLOW,
@@ -107,7 +115,11 @@ pub fn of(kind: Option<Kind>) -> impl Iterator<Item = &'static Field> + Clone {
 impl Field {
     /// Whether a wrong value here would change what a move is allowed to do.
     pub fn is_vital(&self) -> bool {
-        self.required || matches!(self.name, "schemaVersion" | "parentId" | "dependsOn" | "tasks" | "itemType" | "tags" | "traits")
+        self.required
+            || matches!(
+                self.name,
+                "schemaVersion" | "parentId" | "dependsOn" | "tasks" | "itemType" | "tags" | "traits"
+            )
     }
 
     pub fn is_misspelled_as(&self, key: &str) -> bool {

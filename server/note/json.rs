@@ -24,8 +24,13 @@ impl<'a> Source<'a> {
         let mut text = String::with_capacity(raw.len());
         let mut copied = 0;
         for start in memchr::memchr_iter(b'&', raw.as_bytes()) {
-            let name = raw.as_bytes()[start + 1..].iter().take_while(|b| b.is_ascii_alphanumeric() || **b == b'#').count();
-            let Some(entity) = raw.get(start..start + name + 2).filter(|entity| entity.ends_with(';')) else { continue };
+            let name = raw.as_bytes()[start + 1..]
+                .iter()
+                .take_while(|b| b.is_ascii_alphanumeric() || **b == b'#')
+                .count();
+            let Some(entity) = raw.get(start..start + name + 2).filter(|entity| entity.ends_with(';')) else {
+                continue;
+            };
             text.push_str(&raw[copied..start]);
             match entity {
                 "&quot;" => text.push('"'),
@@ -46,7 +51,8 @@ impl<'a> Source<'a> {
     /// Where a range of `self.text` stands in the note.
     pub fn locate(&self, start: usize, end: usize) -> Span {
         let in_note = |offset: usize| {
-            let (decoded, raw) = self.anchors[self.anchors.partition_point(|(decoded, _)| *decoded as usize <= offset) - 1];
+            let (decoded, raw) =
+                self.anchors[self.anchors.partition_point(|(decoded, _)| *decoded as usize <= offset) - 1];
             raw as usize + offset - decoded as usize
         };
         Span::new(in_note(start), in_note(end))
@@ -87,7 +93,11 @@ impl<'a> Json<'a> {
                 let mut members = Vec::with_capacity(12);
                 while let Some((key, value)) = map.next_entry::<&RawValue, &RawValue>()? {
                     let key = Json(key.get());
-                    members.push(Member { name: key.string().unwrap_or_default(), key, value: Json(value.get()) });
+                    members.push(Member {
+                        name: key.string().unwrap_or_default(),
+                        key,
+                        value: Json(value.get()),
+                    });
                 }
                 Ok(members)
             }
@@ -108,7 +118,11 @@ impl<'a> Json<'a> {
 
     pub fn string(self) -> Option<Cow<'a, str>> {
         let inner = self.0.strip_prefix('"')?.strip_suffix('"')?;
-        if inner.bytes().any(|b| b == b'\\') { serde_json::from_str(self.0).ok().map(Cow::Owned) } else { Some(Cow::Borrowed(inner)) }
+        if inner.bytes().any(|b| b == b'\\') {
+            serde_json::from_str(self.0).ok().map(Cow::Owned)
+        } else {
+            Some(Cow::Borrowed(inner))
+        }
     }
 
     /// A string without its quotes; any other value whole.
@@ -137,13 +151,16 @@ pub fn after_key<'a>(text: &'a str, key: &str) -> Option<&'a str> {
 pub fn embed(json: &str, form: Form, escape_quotes: bool) -> String {
     let mut safe = String::with_capacity(json.len());
     for (at, c) in json.char_indices() {
-        let looks_like_markup = || ["```", "~~~", "<pre", "<code", "<!--"].iter().any(|markup| json[at..].starts_with(markup));
+        let looks_like_markup =
+            || ["```", "~~~", "<pre", "<code", "<!--"].iter().any(|markup| json[at..].starts_with(markup));
         match (c, form) {
             ('&', Form::Html) => safe.push_str("&amp;"),
             ('<', Form::Html) => safe.push_str("&lt;"),
             ('>', Form::Html) => safe.push_str("&gt;"),
             ('"', Form::Html) if escape_quotes => safe.push_str("&quot;"),
-            ('\u{7f}'..='\u{9f}' | '\u{2028}' | '\u{2029}', _) => safe.push_str(&format!("\\u{:04x}", c as u32)),
+            ('\u{7f}'..='\u{9f}' | '\u{2028}' | '\u{2029}', _) => {
+                safe.push_str(&format!("\\u{:04x}", c as u32))
+            }
             ('`' | '~' | '<', _) if looks_like_markup() => safe.push_str(&format!("\\u{:04x}", c as u32)),
             _ => safe.push(c),
         }

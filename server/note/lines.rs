@@ -64,8 +64,10 @@ impl LineIndex {
         let bytes = text.as_bytes();
         // Editors do not count a BOM.
         let first = if text.starts_with(BOM) { BOM.len_utf8() } else { 0 };
-        let breaks = memchr::memchr2_iter(b'\n', b'\r', bytes).filter(|&at| bytes[at] == b'\n' || bytes.get(at + 1) != Some(&b'\n'));
-        let starts = std::iter::once(first).chain(breaks.map(|at| at + 1)).map(|start| start as u32).collect();
+        let breaks = memchr::memchr2_iter(b'\n', b'\r', bytes)
+            .filter(|&at| bytes[at] == b'\n' || bytes.get(at + 1) != Some(&b'\n'));
+        let starts =
+            std::iter::once(first).chain(breaks.map(|at| at + 1)).map(|start| start as u32).collect();
         let mut total = 0;
         let wide = if text.is_ascii() { "" } else { text }.char_indices().filter(|(_, c)| !c.is_ascii());
         let excess = wide.map(|(at, c)| {
@@ -85,7 +87,8 @@ impl LineIndex {
             count.checked_sub(1).map_or(0, |last| self.excess[last].1)
         };
         let (start, offset) = (self.starts[line], offset as u32);
-        let excess = if encoding == Encoding::Utf16 { excess_before(offset) - excess_before(start) } else { 0 };
+        let excess =
+            if encoding == Encoding::Utf16 { excess_before(offset) - excess_before(start) } else { 0 };
         (line as u32, offset - start - excess)
     }
 }

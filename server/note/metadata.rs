@@ -24,7 +24,10 @@ impl<'a> Reader<'a> {
         if let Some(version) = find(members, "schemaVersion")
             && version.0.parse::<f64>().is_ok_and(|number| number > SCHEMA_VERSION as f64)
         {
-            let message = format!("This note has format version {}, and this agent-notes reads up to {SCHEMA_VERSION}. Upgrade agent-notes.", excerpt(version.0));
+            let message = format!(
+                "This note has format version {}, and this agent-notes reads up to {SCHEMA_VERSION}. Upgrade agent-notes.",
+                excerpt(version.0)
+            );
             self.problems.push(Problem::new(Code::UnsupportedVersion, self.source.span(version.0), message));
             return;
         }
@@ -40,11 +43,15 @@ impl<'a> Reader<'a> {
                     self.fill_item(note.item.get_or_insert_default(), name, value)
                 }
                 "files" => note.files = self.files(value),
-                "tasks" => note.tasks = value.elements().into_iter().flatten().filter_map(|entry| self.entry(entry)).collect(),
+                "tasks" => {
+                    note.tasks =
+                        value.elements().into_iter().flatten().filter_map(|entry| self.entry(entry)).collect()
+                }
                 _ => self.fill(&mut note.node, name, value),
             }
         }
-        note.has_wrong_mode = note.mode.is_none() && find(members, "approvalMode").is_some_and(|mode| !mode.is_null());
+        note.has_wrong_mode =
+            note.mode.is_none() && find(members, "approvalMode").is_some_and(|mode| !mode.is_null());
     }
 
     fn fill(&self, entry: &mut Entry, name: &str, value: Json) {
@@ -78,7 +85,9 @@ impl<'a> Reader<'a> {
             return None;
         };
         let mut entry = Entry::default();
-        for (name, value) in self.checked(&members, fields::ENTRY.iter(), Some(Kind::Task), self.source.span(&value.0[..1])) {
+        for (name, value) in
+            self.checked(&members, fields::ENTRY.iter(), Some(Kind::Task), self.source.span(&value.0[..1]))
+        {
             self.fill(&mut entry, name, value);
         }
         Some(entry)
@@ -89,7 +98,9 @@ impl<'a> Reader<'a> {
         for kind in LOGS {
             match value.get(kind.name()).filter(|path| !path.is_null()) {
                 Some(path) if path.string().is_some() => files.push((kind, self.text(path))),
-                Some(path) => self.wrong(path, format!("`files.{kind}` must be a path in quotes."), false, None),
+                Some(path) => {
+                    self.wrong(path, format!("`files.{kind}` must be a path in quotes."), false, None)
+                }
                 None => {}
             }
         }
@@ -125,7 +136,9 @@ impl<'a> Reader<'a> {
                 misspelled.push(field.name);
             }
         }
-        let is_missing = |field: &&Field| field.required && find(members, field.name).is_none() && !misspelled.contains(&field.name);
+        let is_missing = |field: &&Field| {
+            field.required && find(members, field.name).is_none() && !misspelled.contains(&field.name)
+        };
         let missing: Vec<_> = fields.filter(is_missing).map(|field| field.name).collect();
         if !missing.is_empty() {
             let message = format!("This object needs {}. Add what is missing.", list(missing, "and"));
@@ -136,7 +149,10 @@ impl<'a> Reader<'a> {
 
     pub fn repeated_keys(&mut self, members: &[Member]) {
         // Hashing costs more than it saves on the dozen keys of a usual object.
-        if members.len() <= 16 && !(1..members.len()).any(|at| members[..at].iter().any(|earlier| earlier.name == members[at].name)) {
+        if members.len() <= 16
+            && !(1..members.len())
+                .any(|at| members[..at].iter().any(|earlier| earlier.name == members[at].name))
+        {
             return;
         }
         let mut seen = FxHashMap::default();
@@ -144,7 +160,10 @@ impl<'a> Reader<'a> {
             let span = self.source.span(member.key.inner());
             if let Some(first) = seen.insert(&member.name, span) {
                 let message = format!("`{}` appears twice in this object. Keep one.", excerpt(&member.name));
-                self.problems.push(Problem { related: Some((first, "It is also here.")), ..Problem::new(Code::InvalidField, span, message) });
+                self.problems.push(Problem {
+                    related: Some((first, "It is also here.")),
+                    ..Problem::new(Code::InvalidField, span, message)
+                });
                 return;
             }
         }
@@ -154,31 +173,61 @@ impl<'a> Reader<'a> {
         let (span, name) = (self.source.span(member.key.inner()), field.name);
         let fatal = absent && field.required;
         let code = if fatal { Code::InvalidField } else { Code::MisspelledField };
-        let message = format!("`{}` is not a known field and is ignored. Did you mean `{name}`?", excerpt(&member.name));
+        let message = format!(
+            "`{}` is not a known field and is ignored. Did you mean `{name}`?",
+            excerpt(&member.name)
+        );
         let fix = absent.then(|| (format!("Rename to `{name}`"), Change::Splice(span, name.into())));
         self.problems.push(Problem { fatal, fix, ..Problem::new(code, span, message) });
     }
 
     /// `better` is JSON that could stand in the value's place.
     pub fn wrong(&mut self, value: Json, message: String, fatal: bool, better: Option<String>) {
-        let fix = better.map(|json| (format!("Change to `{}`", excerpt(&json)), Change::Splice(self.source.span(value.0), json)));
-        self.problems.push(Problem { fatal, fix, ..Problem::new(Code::InvalidField, self.source.span(value.inner()), message) });
+        let fix = better.map(|json| {
+            (format!("Change to `{}`", excerpt(&json)), Change::Splice(self.source.span(value.0), json))
+        });
+        self.problems.push(Problem {
+            fatal,
+            fix,
+            ..Problem::new(Code::InvalidField, self.source.span(value.inner()), message)
+        });
     }
 
     fn fits(&mut self, field: &Field, value: Json<'a>, kind: Option<Kind>) -> bool {
         let string = value.string();
         let all = |is_valid: fn(&str) -> bool| {
-            value.elements().is_some_and(|elements| elements.iter().all(|element| element.string().is_some_and(|text| is_valid(&text))))
+            value.elements().is_some_and(|elements| {
+                elements.iter().all(|element| element.string().is_some_and(|text| is_valid(&text)))
+            })
         };
         let (expected, better) = match (field.shape, string.as_deref()) {
             (Shape::Text, Some(_)) => return true,
             (Shape::Id, Some(id)) if is_id(id) => return true,
             (Shape::Time, Some(time)) if parse_time(time).is_some() => return true,
-            (Shape::Kind, Some(_)) => return self.is_one_of(field, value, Kind::ALL.iter().map(|kind| kind.name()), "a type of note"),
-            (Shape::Mode, Some(_)) => return self.is_one_of(field, value, Mode::ALL.iter().map(|mode| mode.name()), "an approval mode, so every gate is required"),
+            (Shape::Kind, Some(_)) => {
+                return self.is_one_of(
+                    field,
+                    value,
+                    Kind::ALL.iter().map(|kind| kind.name()),
+                    "a type of note",
+                );
+            }
+            (Shape::Mode, Some(_)) => {
+                return self.is_one_of(
+                    field,
+                    value,
+                    Mode::ALL.iter().map(|mode| mode.name()),
+                    "an approval mode, so every gate is required",
+                );
+            }
             (Shape::Status, Some(status)) => {
                 if let Some(kind) = kind.filter(|kind| kind.status(status).is_none()) {
-                    self.is_one_of(field, value, kind.statuses().map(|status| status.name()), &format!("a {kind} {}", kind.status_key()));
+                    self.is_one_of(
+                        field,
+                        value,
+                        kind.statuses().map(|status| status.name()),
+                        &format!("a {kind} {}", kind.status_key()),
+                    );
                 }
                 return true;
             }
@@ -189,9 +238,17 @@ impl<'a> Reader<'a> {
             (Shape::Files, _) if value.0.starts_with('{') => return true,
             (Shape::Tasks, _) if value.0.starts_with('[') => return true,
             (Shape::True, _) => ("`true`".into(), Some("true".into())),
-            (Shape::Version, text) => (format!("the number {SCHEMA_VERSION}"), (text == Some("1")).then(|| "1".into())),
-            (Shape::Id, _) => (format!("an id in quotes: {ID_RULE}"), is_id(value.0).then(|| format!("\"{}\"", value.0)).filter(|_| !value.is_null())),
-            (Shape::Ids, text) => (format!("a list of ids in quotes, each {ID_RULE}"), text.filter(|id| is_id(id)).map(|_| format!("[{}]", value.0))),
+            (Shape::Version, text) => {
+                (format!("the number {SCHEMA_VERSION}"), (text == Some("1")).then(|| "1".into()))
+            }
+            (Shape::Id, _) => (
+                format!("an id in quotes: {ID_RULE}"),
+                is_id(value.0).then(|| format!("\"{}\"", value.0)).filter(|_| !value.is_null()),
+            ),
+            (Shape::Ids, text) => (
+                format!("a list of ids in quotes, each {ID_RULE}"),
+                text.filter(|id| is_id(id)).map(|_| format!("[{}]", value.0)),
+            ),
             (Shape::Texts, text) => ("a list of strings".into(), text.map(|_| format!("[{}]", value.0))),
             (Shape::Time, _) => ("a time such as \"2026-05-25T10:30:00.000Z\"".into(), None),
             (Shape::Files, _) => ("an object".into(), None),
@@ -199,21 +256,38 @@ impl<'a> Reader<'a> {
             (Shape::Text | Shape::Kind | Shape::Mode | Shape::Status, _) => ("a string".into(), None),
         };
         let is_no_id = |element: &Json| !element.string().is_some_and(|id| is_id(&id));
-        let culprit = value.elements().filter(|_| field.shape == Shape::Ids).into_iter().flatten().find(is_no_id);
-        self.wrong(culprit.unwrap_or(value), format!("`{}` must be {expected}.", field.name), field.is_vital(), better);
+        let culprit =
+            value.elements().filter(|_| field.shape == Shape::Ids).into_iter().flatten().find(is_no_id);
+        self.wrong(
+            culprit.unwrap_or(value),
+            format!("`{}` must be {expected}.", field.name),
+            field.is_vital(),
+            better,
+        );
         false
     }
 
-    fn is_one_of(&mut self, field: &Field, value: Json, names: impl Iterator<Item = &'static str> + Clone, what: &str) -> bool {
+    fn is_one_of(
+        &mut self,
+        field: &Field,
+        value: Json,
+        names: impl Iterator<Item = &'static str> + Clone,
+        what: &str,
+    ) -> bool {
         let typed = value.string().unwrap_or_default();
         if names.clone().any(|name| name == typed) {
             return true;
         }
         let span = self.source.span(value.inner());
         let message = format!("`{}` is not {what}. Use {}.", excerpt(&typed), list(names.clone(), "or"));
-        let fix = nearest(&typed, names).map(|name| (format!("Change to `{name}`"), Change::Splice(span, name.into())));
+        let fix = nearest(&typed, names)
+            .map(|name| (format!("Change to `{name}`"), Change::Splice(span, name.into())));
         let code = if field.shape == Shape::Status { Code::UnknownStatus } else { Code::InvalidField };
-        self.problems.push(Problem { fatal: field.shape == Shape::Kind, fix, ..Problem::new(code, span, message) });
+        self.problems.push(Problem {
+            fatal: field.shape == Shape::Kind,
+            fix,
+            ..Problem::new(code, span, message)
+        });
         false
     }
 }

@@ -1,5 +1,6 @@
 //! Text to a note with byte spans, and a change to text edits, in Markdown and in HTML.
 
+mod cursor;
 mod draft;
 mod event;
 pub mod fields;
@@ -14,14 +15,15 @@ mod sections;
 mod syntax;
 pub mod template;
 
+pub use cursor::Cursor;
 pub use draft::{Change, Draft, Edit, Pointer};
 pub use event::{Event, timestamp};
-pub use lines::{Encoding, LineIndex, Span};
-pub use model::{Entry, Item, Note, Problem, Text};
+pub use lines::{Encoding, LineIndex, Span, line_end, line_start};
 pub use metadata::parse_time;
-pub use sections::Section;
+pub use model::{Entry, Item, Note, Problem, Text};
 pub use outline::{Form, Outline};
-pub use page::{Page, may_be_note};
+pub use page::{Page, is_metadata_heading, may_be_note};
+pub use sections::Section;
 
 pub const MAX_BYTES: usize = 16 << 20;
 pub const MAX_DEPTH: usize = 64;

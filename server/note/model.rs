@@ -6,8 +6,8 @@ use compact_str::CompactString;
 use jiff::Timestamp;
 
 use super::{Change, Form, LineIndex, Section, Span};
-use crate::engine::schema::Typing;
 use crate::engine::history::Step;
+use crate::engine::schema::Typing;
 use crate::engine::{Code, Kind, Mode, Status};
 
 /// A JSON string. The span leaves out the quotes.
@@ -46,7 +46,8 @@ impl Entry {
 
     /// Whether both wait for the same ids, in any order.
     pub fn has_dependencies_of(&self, other: &Entry) -> bool {
-        self.dependency_ids().eq(other.dependency_ids()) || BTreeSet::from_iter(self.dependency_ids()) == BTreeSet::from_iter(other.dependency_ids())
+        self.dependency_ids().eq(other.dependency_ids())
+            || BTreeSet::from_iter(self.dependency_ids()) == BTreeSet::from_iter(other.dependency_ids())
     }
 }
 
@@ -102,6 +103,8 @@ pub struct Note {
     pub has_wrong_mode: bool,
     pub owner: Option<CompactString>,
     pub claim_expires: Option<Timestamp>,
+    /// The last that the log says of moves and claims is that a claim was released.
+    pub released: bool,
     /// For an item, and for a task that names an `itemType`.
     pub item: Option<Box<Item>>,
     pub tasks: Box<[Entry]>,
@@ -113,7 +116,8 @@ pub struct Note {
 impl Note {
     /// A file that is named like a note but whose text is out of reach.
     pub fn unreadable(name: &str, code: Code, message: String) -> Note {
-        let mut note = Note { problems: vec![Problem::new(code, Span::default(), message)], ..Note::default() };
+        let mut note =
+            Note { problems: vec![Problem::new(code, Span::default(), message)], ..Note::default() };
         note.guess_from_name(name);
         note
     }

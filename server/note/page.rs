@@ -8,7 +8,7 @@ use super::metadata::Reader;
 use super::outline::Block;
 use super::{Event, LineIndex, Note, Outline, Problem, Span, revision, syntax};
 use crate::engine::names::list;
-use crate::engine::{Code, Kind};
+use crate::engine::{Code, Kind, claims};
 
 /// The text of an agent note, with its blocks told apart.
 pub struct Page<'a> {
@@ -21,18 +21,26 @@ pub struct Page<'a> {
 
 /// A byte search that rules out most other Markdown before any parsing.
 pub fn may_be_note(name: &str, bytes: &[u8]) -> bool {
-    let mentions_metadata = |at: usize| bytes[at..].get(..8).is_some_and(|word| word.eq_ignore_ascii_case(b"metadata"));
+    let mentions_metadata =
+        |at: usize| bytes[at..].get(..8).is_some_and(|word| word.eq_ignore_ascii_case(b"metadata"));
     Kind::of_file_name(name).is_some() || memchr::memchr2_iter(b'M', b'm', bytes).any(mentions_metadata)
 }
 
 pub fn is_metadata_heading(words: &str) -> bool {
     let mut words = words.trim_matches(['*', '_']).split_whitespace();
-    ["agent", "metadata"].iter().all(|wanted| words.next().is_some_and(|word| word.eq_ignore_ascii_case(wanted))) && words.next().is_none()
+    ["agent", "metadata"]
+        .iter()
+        .all(|wanted| words.next().is_some_and(|word| word.eq_ignore_ascii_case(wanted)))
+        && words.next().is_none()
 }
 
 /// `Event GateApproved` is one; `Event Log` and `Event loop design` are not.
 pub(super) fn is_event_heading(words: &str) -> bool {
-    let kind = words.trim().split_once(' ').filter(|(first, _)| first.eq_ignore_ascii_case("event")).map(|(_, kind)| kind);
+    let kind = words
+        .trim()
+        .split_once(' ')
+        .filter(|(first, _)| first.eq_ignore_ascii_case("event"))
+        .map(|(_, kind)| kind);
     kind.is_some_and(|kind| !kind.contains(' ') && !kind.eq_ignore_ascii_case("log"))
 }
 
@@ -53,12 +61,19 @@ impl<'a> Page<'a> {
         let is_code = |index: &usize| blocks[*index].level().is_none();
         let is_marked = |index: &usize| {
             blocks[*index].content.of(self.text).contains("notedAgent")
-                && after_key(&self.source(&blocks[*index]).text, "notedAgent").is_some_and(|value| value.starts_with("true"))
+                && after_key(&self.source(&blocks[*index]).text, "notedAgent")
+                    .is_some_and(|value| value.starts_with("true"))
         };
         let mut found = Vec::new();
-        for heading in (0..blocks.len()).filter(|index| !is_code(index) && is_metadata_heading(&self.words(&blocks[*index]))) {
+        for heading in (0..blocks.len())
+            .filter(|index| !is_code(index) && is_metadata_heading(&self.words(&blocks[*index])))
+        {
             let section: Vec<_> = (heading + 1..blocks.len()).take_while(is_code).collect();
-            let marked: Vec<_> = if section.len() > 1 { section.iter().copied().filter(is_marked).collect() } else { Vec::new() };
+            let marked: Vec<_> = if section.len() > 1 {
+                section.iter().copied().filter(is_marked).collect()
+            } else {
+                Vec::new()
+            };
             found.extend(if marked.is_empty() { &section[..section.len().min(1)] } else { &marked });
         }
         if found.is_empty() && Kind::of_file_name(self.name).is_some() {
@@ -82,10 +97,20 @@ impl<'a> Page<'a> {
     /// The code blocks other than the metadata, each with whether it stands as an event would.
     pub(super) fn other_code(&self) -> impl Iterator<Item = (&Block, bool)> {
         let blocks = &self.outline.blocks;
-        blocks.iter().enumerate().filter(|(index, block)| block.level().is_none() && *index != self.metadata[0]).map(|(index, block)| {
-            let heading = Some(index).filter(|index| *index > self.metadata[0]).map(|index| &blocks[index - 1]);
-            (block, heading.is_some_and(|heading| heading.level().is_some() && is_event_heading(&self.words(heading))))
-        })
+        blocks
+            .iter()
+            .enumerate()
+            .filter(|(index, block)| block.level().is_none() && *index != self.metadata[0])
+            .map(|(index, block)| {
+                let heading =
+                    Some(index).filter(|index| *index > self.metadata[0]).map(|index| &blocks[index - 1]);
+                (
+                    block,
+                    heading.is_some_and(|heading| {
+                        heading.level().is_some() && is_event_heading(&self.words(heading))
+                    }),
+                )
+            })
     }
 
     pub fn note(&self) -> Note {
@@ -102,7 +127,9 @@ impl<'a> Page<'a> {
         match (self.structural_fault().or_else(|| syntax::too_deep(&source)), source.root().members()) {
             (Some(problem), _) => problems.push(problem),
             (None, None) => problems.push(syntax::not_an_object(&source, "metadata", note.anchor)),
-            (None, Some(members)) => Reader { source: &source, problems: &mut problems }.read(&members, &mut note),
+            (None, Some(members)) => {
+                Reader { source: &source, problems: &mut problems }.read(&members, &mut note)
+            }
         }
         if problems.iter().any(|problem| problem.fatal) {
             self.guess_identity(&source, &mut note);
@@ -120,7 +147,9 @@ impl<'a> Page<'a> {
 
     /// Every event, with the span of its block.
     pub fn events(&self) -> Vec<(Span, Event)> {
-        let read = |(block, _): (&Block, bool)| Some((block.span, event::read(&self.source(block).root().members()?)?));
+        let read = |(block, _): (&Block, bool)| {
+            Some((block.span, event::read(&self.source(block).root().members()?)?))
+        };
         self.other_code().filter_map(read).collect()
     }
 
@@ -129,7 +158,8 @@ impl<'a> Page<'a> {
         let mention = |(block, _): (&Block, bool)| {
             let source = self.source(block);
             let members = source.root().members().filter(|members| is_event(members))?;
-            let value = find(&members, "nodeId").filter(|value| value.string().is_some_and(|own| own == id))?;
+            let value =
+                find(&members, "nodeId").filter(|value| value.string().is_some_and(|own| own == id))?;
             Some(source.span(value.inner()))
         };
         self.other_code().filter_map(mention).collect()
@@ -139,14 +169,23 @@ impl<'a> Page<'a> {
         let blocks = &self.outline.blocks;
         let first = self.metadata_block();
         let is_sample = |conflict: Span| {
-            self.other_code().any(|(block, is_event)| !is_event && block.span.start() < conflict.start() && conflict.end() < block.span.end())
+            self.other_code().any(|(block, is_event)| {
+                !is_event && block.span.start() < conflict.start() && conflict.end() < block.span.end()
+            })
         };
         syntax::conflict(self.text, first.span.start(), is_sample)
             .or_else(|| blocks.iter().find_map(|block| syntax::unclosed(self.text, block, self.outline.form)))
             .or_else(|| {
                 let second = syntax::opening(self.text, &blocks[*self.metadata.get(1)?]);
                 let related = Some((syntax::opening(self.text, first), "The first block is here."));
-                Some(Problem { related, ..Problem::new(Code::DuplicateMetadata, second, "This note has a second metadata block. Keep one.") })
+                Some(Problem {
+                    related,
+                    ..Problem::new(
+                        Code::DuplicateMetadata,
+                        second,
+                        "This note has a second metadata block. Keep one.",
+                    )
+                })
             })
     }
 
@@ -155,18 +194,26 @@ impl<'a> Page<'a> {
         for (block, under_event_heading) in self.other_code() {
             let source = self.source(block);
             let opening = || syntax::opening(self.text, block);
-            let looks_like_json = || source.root().0.starts_with('{') || opening().of(self.text).contains("json");
+            let looks_like_json =
+                || source.root().0.starts_with('{') || opening().of(self.text).contains("json");
             match source.root().members() {
                 Some(members) if is_event(&members) => {
                     problems.extend(syntax::too_deep(&source));
-                    steps.extend(event::read_step(&mut Reader { source: &source, problems }, &members, note));
+                    let step = event::read_step(&mut Reader { source: &source, problems }, &members, note);
+                    let is_release =
+                        || find(&members, "type").is_some_and(|kind| kind.inner() == claims::RELEASED);
+                    note.released = step.is_none() && (note.released || is_release());
+                    steps.extend(step);
                 }
                 Some(_) if under_event_heading => {
                     let message = format!("An event needs {}, each a string.", list(event::REQUIRED, "and"));
                     problems.push(Problem::new(Code::InvalidField, opening(), message));
                 }
                 None if under_event_heading && looks_like_json() => {
-                    problems.push(syntax::too_deep(&source).unwrap_or_else(|| syntax::not_an_object(&source, "event", opening())));
+                    problems.push(
+                        syntax::too_deep(&source)
+                            .unwrap_or_else(|| syntax::not_an_object(&source, "event", opening())),
+                    );
                 }
                 _ => {}
             }
@@ -177,7 +224,13 @@ impl<'a> Page<'a> {
     fn guess_identity(&self, source: &Source, note: &mut Note) {
         // In a workflow, the ids after `tasks` are not its own.
         let own = &source.text[..source.text.len() - after_key(&source.text, "tasks").map_or(0, str::len)];
-        let guess = |key| after_key(own, key)?.strip_prefix('"')?.split('"').next().filter(|id| crate::engine::names::is_id(id));
+        let guess = |key| {
+            after_key(own, key)?
+                .strip_prefix('"')?
+                .split('"')
+                .next()
+                .filter(|id| crate::engine::names::is_id(id))
+        };
         note.kind = note.kind.or_else(|| Kind::parse(guess("type")?));
         for (key, text) in [("id", &mut note.node.id), ("workflowId", &mut note.workflow_id)] {
             if let Some(id) = guess(key).filter(|_| text.value.is_empty()) {

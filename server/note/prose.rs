@@ -39,8 +39,15 @@ pub fn paragraphs(text: &str, form: Form) -> String {
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
     let text = text.trim();
     if form == Form::Html {
-        let paragraph = |text: &str| format!("<p>{}</p>", text.lines().map(|line| inline(line, form)).collect::<Vec<_>>().join("<br>"));
-        return text.split("\n\n").filter(|text| !text.trim().is_empty()).map(paragraph).collect::<Vec<_>>().join("\n");
+        let paragraph = |text: &str| {
+            format!("<p>{}</p>", text.lines().map(|line| inline(line, form)).collect::<Vec<_>>().join("<br>"))
+        };
+        return text
+            .split("\n\n")
+            .filter(|text| !text.trim().is_empty())
+            .map(paragraph)
+            .collect::<Vec<_>>()
+            .join("\n");
     }
     text.lines().map(markdown_line).collect::<Vec<_>>().join("\n")
 }
@@ -49,7 +56,11 @@ fn markdown_line(line: &str) -> String {
     let line: String = line.trim_end().chars().map(printable).collect();
     let line = line.replace('<', "&lt;").replace("```", "\\`\\`\\`").replace("~~~", "\\~\\~\\~");
     let is_rule = !line.trim().is_empty() && line.chars().all(|c| "-=*_ \t".contains(c));
-    let content = if is_rule { line.trim_start() } else { line.trim_start_matches(|c: char| " \t>-+*.)".contains(c) || c.is_ascii_digit()) };
+    let content = if is_rule {
+        line.trim_start()
+    } else {
+        line.trim_start_matches(|c: char| " \t>-+*.)".contains(c) || c.is_ascii_digit())
+    };
     if is_rule || content.starts_with(['#', '{']) {
         return format!("{}\\{content}", &line[..line.len() - content.len()]);
     }
@@ -72,5 +83,9 @@ pub fn plain(raw: &str, form: Form) -> Cow<'_, str> {
 /// A one-line HTML comment that its text cannot end.
 pub fn comment(text: &str) -> String {
     let line: String = text.trim().chars().map(printable).collect();
-    if line.is_empty() { line } else { format!("<!-- {} -->", line.replace("<!--", "<!-").replace("-->", "-- >").replace("--!>", "--! >")) }
+    if line.is_empty() {
+        line
+    } else {
+        format!("<!-- {} -->", line.replace("<!--", "<!-").replace("-->", "-- >").replace("--!>", "--! >"))
+    }
 }

@@ -22,13 +22,16 @@ impl Page<'_> {
     fn is_machinery(&self, index: usize) -> bool {
         let blocks = &self.outline.blocks;
         let holds_data = |block: &Block| {
-            block.level().is_none() && (block == self.metadata_block() || self.source(block).root().members().is_some_and(|members| is_event(&members)))
+            block.level().is_none()
+                && (block == self.metadata_block()
+                    || self.source(block).root().members().is_some_and(|members| is_event(&members)))
         };
         if blocks[index].level().is_none() {
             return holds_data(&blocks[index]);
         }
         let words = self.words(&blocks[index]);
-        is_metadata_heading(&words) || is_event_heading(&words) && blocks.get(index + 1).is_some_and(holds_data)
+        is_metadata_heading(&words)
+            || is_event_heading(&words) && blocks.get(index + 1).is_some_and(holds_data)
     }
 
     pub fn sections(&self) -> Vec<Section> {
@@ -37,7 +40,8 @@ impl Page<'_> {
         let title = self.title_block();
         let section = |(index, block): (usize, &Block)| {
             let level = block.level().filter(|_| !machinery[index] && Some(block) != title)?;
-            let ends_it = |next: &usize| machinery[*next] || blocks[*next].level().is_some_and(|own| own <= level);
+            let ends_it =
+                |next: &usize| machinery[*next] || blocks[*next].level().is_some_and(|own| own <= level);
             let next = (index + 1..blocks.len()).find(ends_it).unwrap_or(blocks.len());
             let end = blocks.get(next).map_or(self.text.len(), |block| block.span.start());
             let (mut from, mut length) = (block.span.end(), 0);
@@ -56,7 +60,8 @@ impl Page<'_> {
     pub fn prose(&self, span: Span) -> String {
         let mut parts = span.of(self.text).split("<!--");
         let first = parts.next().unwrap_or_default();
-        let bare: String = std::iter::once(first).chain(parts.filter_map(|part| Some(part.split_once("-->")?.1))).collect();
+        let bare: String =
+            std::iter::once(first).chain(parts.filter_map(|part| Some(part.split_once("-->")?.1))).collect();
         let words = self.outline.form.words(&bare);
         words.lines().filter(|line| !is_rule(line)).collect::<Vec<_>>().join("\n").trim().to_owned()
     }
@@ -65,7 +70,8 @@ impl Page<'_> {
     fn insert_sections(&self, sections: &[(&str, String)]) -> Change {
         let (blocks, form) = (&self.outline.blocks, self.outline.form);
         let metadata = self.metadata_block();
-        let mut headings = blocks.iter().take_while(|block| *block != metadata).filter(|block| block.level().is_some());
+        let mut headings =
+            blocks.iter().take_while(|block| *block != metadata).filter(|block| block.level().is_some());
         let heading = headings.by_ref().last().filter(|block| is_metadata_heading(&self.words(block)));
         let at = heading.unwrap_or(metadata).span.start();
         let gap = template::gap(form);
@@ -78,7 +84,9 @@ impl Page<'_> {
 
     /// Adds an empty section for each note, with its guidance as a comment.
     pub fn add_sections<'s>(&self, specs: impl Iterator<Item = &'s NoteSpec>) -> Change {
-        let guidance = |spec: &NoteSpec| prose::comment(if spec.guidance.is_empty() { &spec.description } else { &spec.guidance });
+        let guidance = |spec: &NoteSpec| {
+            prose::comment(if spec.guidance.is_empty() { &spec.description } else { &spec.guidance })
+        };
         self.insert_sections(&specs.map(|spec| (spec.key.as_str(), guidance(spec))).collect::<Vec<_>>())
     }
 
@@ -92,9 +100,13 @@ impl Page<'_> {
         let rule = if form == Form::Html { "<hr>" } else { "\n---" };
         let own = body.strip_suffix(rule).unwrap_or(body).trim_end();
         let start = section.body.start();
-        let is_tight = section.body.of(self.text)[own.len()..].matches('\n').count() < 2 && form == Form::Markdown;
+        let is_tight =
+            section.body.of(self.text)[own.len()..].matches('\n').count() < 2 && form == Form::Markdown;
         let closing = if is_tight && section.body.end() < self.text.len() { "\n" } else { "" };
-        Change::Write(Span::new(start, start + own.len()), format!("{}{markup}{closing}", template::gap(form)))
+        Change::Write(
+            Span::new(start, start + own.len()),
+            format!("{}{markup}{closing}", template::gap(form)),
+        )
     }
 }
 

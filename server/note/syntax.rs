@@ -22,7 +22,13 @@ pub fn unclosed(text: &str, block: &Block, form: Form) -> Option<Problem> {
     };
     let is_open = matches!(block.shape, Shape::Code { closed: false, .. }) || swallowed_a_block().is_some();
     let closer = if form == Form::Html { "`</code></pre>`" } else { "its closing fence" };
-    is_open.then(|| Problem::new(Code::InvalidJson, opening(text, block), format!("This code block is never closed. Add {closer}.")))
+    is_open.then(|| {
+        Problem::new(
+            Code::InvalidJson,
+            opening(text, block),
+            format!("This code block is never closed. Add {closer}."),
+        )
+    })
 }
 
 pub fn too_deep(source: &Source) -> Option<Problem> {
@@ -49,7 +55,13 @@ pub fn not_an_object(source: &Source, what: &str, opening: Span) -> Problem {
     let text = source.text.trim_ascii_end();
     let error = match serde_json::from_str::<serde::de::IgnoredAny>(text) {
         Err(error) if !text.is_empty() => error,
-        _ => return Problem::new(Code::InvalidJson, opening, format!("The {what} must be a JSON object, in braces.")),
+        _ => {
+            return Problem::new(
+                Code::InvalidJson,
+                opening,
+                format!("The {what} must be a JSON object, in braces."),
+            );
+        }
     };
     let line: usize = text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
     let at = text.floor_char_boundary((line + error.column()).saturating_sub(1).min(text.len() - 1));
@@ -57,17 +69,34 @@ pub fn not_an_object(source: &Source, what: &str, opening: Span) -> Problem {
     if before.ends_with(',') && text[at..].starts_with(['}', ']']) {
         let comma = source.locate(before.len() - 1, before.len());
         let fix = Some(("Remove the trailing comma".into(), Change::Splice(comma, String::new())));
-        return Problem { fix, ..Problem::new(Code::InvalidJson, comma, format!("The {what} is not valid JSON: remove this trailing comma.")) };
+        return Problem {
+            fix,
+            ..Problem::new(
+                Code::InvalidJson,
+                comma,
+                format!("The {what} is not valid JSON: remove this trailing comma."),
+            )
+        };
     }
     let reason = error.to_string();
     let reason = match reason.split(" at line ").next().unwrap_or_default() {
         _ if error.is_eof() => "it ends too early; a bracket, quote or value is missing",
-        reason if reason.starts_with("control character") => "a string is not closed, or holds a raw line break or tab",
+        reason if reason.starts_with("control character") => {
+            "a string is not closed, or holds a raw line break or tab"
+        }
         reason => reason,
     };
     // A fault at a line break is shown on the character before it, where it can be seen.
-    let at = if text[at..].starts_with(['\n', '\r']) { text.floor_char_boundary(before.len().saturating_sub(1)) } else { at };
-    Problem::new(Code::InvalidJson, source.locate(at, text.ceil_char_boundary(at + 1)), format!("The {what} is not valid JSON: {reason}."))
+    let at = if text[at..].starts_with(['\n', '\r']) {
+        text.floor_char_boundary(before.len().saturating_sub(1))
+    } else {
+        at
+    };
+    Problem::new(
+        Code::InvalidJson,
+        source.locate(at, text.ceil_char_boundary(at + 1)),
+        format!("The {what} is not valid JSON: {reason}."),
+    )
 }
 
 /// The first git conflict that reaches `from` or beyond and that `is_sample` does not excuse.
@@ -83,8 +112,12 @@ pub fn conflict(text: &str, from: usize, is_sample: impl Fn(Span) -> bool) -> Op
             && at >= from
             && !is_sample(Span::new(first.start(), marker.end()))
         {
-            let message = "A git merge left conflict markers here. Keep one side's metadata and both sides' events.";
-            return Some(Problem { related: Some((marker, "The conflict ends here.")), ..Problem::new(Code::MergeConflict, first, message) });
+            let message =
+                "A git merge left conflict markers here. Keep one side's metadata and both sides' events.";
+            return Some(Problem {
+                related: Some((marker, "The conflict ends here.")),
+                ..Problem::new(Code::MergeConflict, first, message)
+            });
         }
     }
     None

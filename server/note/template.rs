@@ -19,7 +19,8 @@ pub fn gap(form: Form) -> &'static str {
 }
 
 fn json_block(value: &impl Serialize, form: Form) -> String {
-    let json = embed(&serde_json::to_string_pretty(value).expect("JSON values always serialize"), form, false);
+    let json =
+        embed(&serde_json::to_string_pretty(value).expect("JSON values always serialize"), form, false);
     match form {
         Form::Markdown => format!("```json\n{json}\n```"),
         Form::Html => format!("<pre><code class=\"language-json\">{json}\n</code></pre>"),
@@ -28,16 +29,21 @@ fn json_block(value: &impl Serialize, form: Form) -> String {
 
 pub fn event(event: &Event, form: Form) -> String {
     let rule = if form == Form::Html { "<hr>" } else { "---" };
-    [rule.to_owned(), heading(2, &format!("Event {}", event.kind), form), json_block(event, form)].join(gap(form))
+    [rule.to_owned(), heading(2, &format!("Event {}", event.kind), form), json_block(event, form)]
+        .join(gap(form))
+}
+
+pub fn metadata(fields: &serde_json::Value, form: Form) -> String {
+    [heading(2, "Agent Metadata", form), json_block(fields, form)].join(gap(form))
 }
 
 /// A whole note. Each section is a heading and someone's text.
-pub fn note(title: &str, sections: &[(&str, &str)], metadata: &serde_json::Value, form: Form) -> String {
+pub fn note(title: &str, sections: &[(&str, &str)], fields: &serde_json::Value, form: Form) -> String {
     let mut blocks = vec![heading(1, title, form)];
     for (name, text) in sections {
         blocks.extend([heading(2, name, form), prose::paragraphs(text, form)]);
     }
-    blocks.extend([heading(2, "Agent Metadata", form), json_block(metadata, form)]);
+    blocks.push(metadata(fields, form));
     blocks.retain(|block| !block.is_empty());
     blocks.join(gap(form)) + "\n"
 }

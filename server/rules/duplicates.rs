@@ -23,9 +23,17 @@ pub fn check<'a>(family: &Family<'a>, found: &mut Vec<Diagnostic<'a>>) {
     for twins in by_id.values().filter(|twins| twins.len() > 1) {
         for (at, file) in twins.iter().enumerate().filter(|(_, file)| file.note.is_sound()) {
             let other = twins[usize::from(at == 0)];
-            let message = format!("`{}` also has the id `{}`. Neither can move until one is given another id or deleted.", other.name(), file.id());
+            let message = format!(
+                "`{}` also has the id `{}`. Neither can move until one is given another id or deleted.",
+                other.name(),
+                file.id()
+            );
             let diagnostic = Diagnostic::new(file, file.note.node.id.span, Code::DuplicateId, message);
-            found.push(diagnostic.see(other, other.note.node.id.span, "The other note.").fix("Give this note a free id", Action::Remedy(Remedy::FreeId)));
+            found.push(
+                diagnostic
+                    .see(other, other.note.node.id.span, "The other note.")
+                    .fix("Give this note a free id", Action::Remedy(Remedy::FreeId)),
+            );
         }
     }
     let Some(workflow) = family.workflow().filter(|_| has_twin_node) else { return };
@@ -33,8 +41,15 @@ pub fn check<'a>(family: &Family<'a>, found: &mut Vec<Diagnostic<'a>>) {
         let first = family.node(entry.id.as_str()).and_then(|node| node.mirror);
         if let Some(first) = first.filter(|first| first.id.span != entry.id.span) {
             let message = format!("`tasks` has two entries with the id `{}`. Keep one.", entry.id.value);
-            let diagnostic = Diagnostic::new(workflow, entry.id.span, Code::DuplicateId, message).see(workflow, first.id.span, "The first entry.");
-            found.push(diagnostic.fix("Remove this entry", Action::Edit(vec![Change::Remove("tasks".into(), index)])));
+            let diagnostic = Diagnostic::new(workflow, entry.id.span, Code::DuplicateId, message).see(
+                workflow,
+                first.id.span,
+                "The first entry.",
+            );
+            found.push(
+                diagnostic
+                    .fix("Remove this entry", Action::Edit(vec![Change::Remove("tasks".into(), index)])),
+            );
         }
     }
 }

@@ -8,31 +8,69 @@ use crate::vault::{Family, NoteFile};
 pub fn check<'a>(family: &Family<'a>, file: &'a NoteFile, audit: &Audit, found: &mut Vec<Diagnostic<'a>>) {
     // An event that the metadata never followed is reported once, at the status.
     let unapplied = super::status::unapplied_step(file, audit);
-    found.extend(audit.findings.iter().filter(|finding| Some(finding.step) != unapplied || finding.fault.breaks_a_gate()).map(|finding| describe(family, file, finding)));
+    found.extend(
+        audit
+            .findings
+            .iter()
+            .filter(|finding| Some(finding.step) != unapplied || finding.fault.breaks_a_gate())
+            .map(|finding| describe(family, file, finding)),
+    );
 }
 
 fn describe<'a>(family: &Family<'a>, file: &'a NoteFile, finding: &Finding) -> Diagnostic<'a> {
     let logged = &file.note.steps[finding.step];
     let (from, to) = (finding.from, logged.step.to.map_or("", |status| status.name()));
     let (code, span, fault) = match finding.fault {
-        Fault::NoStatus => (Code::HistoryGap, logged.status, "This state event names no status that the note can have".to_owned()),
-        Fault::Gap => (Code::HistoryGap, logged.status, format!("The log jumps from `{from}` to `{to}`, which no single move does")),
+        Fault::NoStatus => (
+            Code::HistoryGap,
+            logged.status,
+            "This state event names no status that the note can have".to_owned(),
+        ),
+        Fault::Gap => (
+            Code::HistoryGap,
+            logged.status,
+            format!("The log jumps from `{from}` to `{to}`, which no single move does"),
+        ),
         Fault::Fork(start) => (
             Code::HistoryGap,
             logged.status,
-            format!("This event starts from `{start}`, but the log had reached `{from}`: the status was typed by hand, or two git branches each moved the note"),
+            format!(
+                "This event starts from `{start}`, but the log had reached `{from}`: the status was typed by hand, or two git branches each moved the note"
+            ),
         ),
-        Fault::SelfApproved(gate) => (Code::SelfApproved, logged.actor, format!("Only the user may approve the {gate} gate, and this approval is not theirs")),
-        Fault::CrossedGate(gate) => (Code::IllegalHistory, logged.status, format!("The log goes from `{from}` to `{to}` without passing the required {gate} gate")),
-        Fault::LeftGate(gate) => (Code::IllegalHistory, logged.status, format!("The log leaves the {gate} gate for `{to}` without a decision")),
+        Fault::SelfApproved(gate) => (
+            Code::SelfApproved,
+            logged.actor,
+            format!("Only the user may approve the {gate} gate, and this approval is not theirs"),
+        ),
+        Fault::CrossedGate(gate) => (
+            Code::IllegalHistory,
+            logged.status,
+            format!("The log goes from `{from}` to `{to}` without passing the required {gate} gate"),
+        ),
+        Fault::LeftGate(gate) => (
+            Code::IllegalHistory,
+            logged.status,
+            format!("The log leaves the {gate} gate for `{to}` without a decision"),
+        ),
     };
     let doubt = if finding.certain { "" } else { ", going by today's mode and config" };
-    let diagnostic = Diagnostic::new(file, span, code, format!("{fault}{doubt}. Check the work, then accept the status as a repair."));
+    let diagnostic = Diagnostic::new(
+        file,
+        span,
+        code,
+        format!("{fault}{doubt}. Check the work, then accept the status as a repair."),
+    );
     let diagnostic = diagnostic.warning_if(!finding.certain).or_repair();
     match finding.step.checked_sub(1).map(|before| &file.note.steps[before]) {
-        Some(before) if !matches!(finding.fault, Fault::SelfApproved(_) | Fault::NoStatus) => diagnostic.see(file, before.status, "The step before."),
-        _ => family.workflow().filter(|_| finding.fault.breaks_a_gate()).into_iter().fold(diagnostic, |diagnostic, workflow| {
-            diagnostic.see(workflow, workflow.note.node.id.span, "The workflow that requires the gate.")
-        }),
+        Some(before) if !matches!(finding.fault, Fault::SelfApproved(_) | Fault::NoStatus) => {
+            diagnostic.see(file, before.status, "The step before.")
+        }
+        _ => family.workflow().filter(|_| finding.fault.breaks_a_gate()).into_iter().fold(
+            diagnostic,
+            |diagnostic, workflow| {
+                diagnostic.see(workflow, workflow.note.node.id.span, "The workflow that requires the gate.")
+            },
+        ),
     }
 }

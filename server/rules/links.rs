@@ -56,7 +56,14 @@ fn unlink(node: &Node, link: Link, index: usize) -> Action {
     }])
 }
 
-fn missing<'a>(family: &Family<'a>, node: &Node<'a>, file: &'a NoteFile, link: Link, (index, id): (usize, &Text), suggest: bool) -> Diagnostic<'a> {
+fn missing<'a>(
+    family: &Family<'a>,
+    node: &Node<'a>,
+    file: &'a NoteFile,
+    link: Link,
+    (index, id): (usize, &Text),
+    suggest: bool,
+) -> Diagnostic<'a> {
     let (id, span) = (id.as_str(), id.span);
     let absence = if family.is_of_items() { "No item in this folder" } else { "No task in this workflow" };
     let (code, effect) = match link {
@@ -64,15 +71,25 @@ fn missing<'a>(family: &Family<'a>, node: &Node<'a>, file: &'a NoteFile, link: L
         Link::Parent => (Code::MissingParent, "so it cannot be the parent"),
     };
     let others = family.nodes.iter().map(Node::id).filter(|other| *other != node.id());
-    let diagnostic = Diagnostic::new(file, span, code, format!("{absence} has the id `{id}`, {effect}. Correct the id or remove it."))
-        .replace_with("Change to", suggest.then(|| nearest(id, others)).flatten())
-        .fix(format!("Remove `{id}`"), unlink(node, link, index));
-    if family.is_of_items() { diagnostic } else { diagnostic.fix(format!("Create the task `{id}`"), Action::Remedy(Remedy::CreateTask(id.to_owned()))) }
+    let diagnostic = Diagnostic::new(
+        file,
+        span,
+        code,
+        format!("{absence} has the id `{id}`, {effect}. Correct the id or remove it."),
+    )
+    .replace_with("Change to", suggest.then(|| nearest(id, others)).flatten())
+    .fix(format!("Remove `{id}`"), unlink(node, link, index));
+    if family.is_of_items() {
+        diagnostic
+    } else {
+        diagnostic.fix(format!("Create the task `{id}`"), Action::Remedy(Remedy::CreateTask(id.to_owned())))
+    }
 }
 
 fn looped<'a>(family: &Family<'a>, at: usize, tangle: &[usize], link: Link) -> Option<Diagnostic<'a>> {
     let node = &family.nodes[at];
-    let is_tangled = |id: &Text| family.position(id.as_str()).filter(|next| tangle.binary_search(next).is_ok());
+    let is_tangled =
+        |id: &Text| family.position(id.as_str()).filter(|next| tangle.binary_search(next).is_ok());
     let (next, route) = if tangle.len() <= THOROUGH {
         let way = family.loop_from(at, tangle, link);
         (*way.get(1).unwrap_or(&at), family.describe_loop(&way))
@@ -83,10 +100,17 @@ fn looped<'a>(family: &Family<'a>, at: usize, tangle: &[usize], link: Link) -> O
     let next = &family.nodes[next];
     let (index, id) = link.of(node.entry).iter().enumerate().find(|(_, id)| id.as_str() == next.id())?;
     let (code, message) = match link {
-        Link::Dependency => (Code::DependencyCycle, format!("These wait for each other, so none can start: {route}. Remove one of the dependencies.")),
-        Link::Parent => (Code::ParentCycle, format!("`{}` is its own ancestor: {route}. Remove one of the parents.", node.id())),
+        Link::Dependency => (
+            Code::DependencyCycle,
+            format!("These wait for each other, so none can start: {route}. Remove one of the dependencies."),
+        ),
+        Link::Parent => (
+            Code::ParentCycle,
+            format!("`{}` is its own ancestor: {route}. Remove one of the parents.", node.id()),
+        ),
     };
-    let diagnostic = Diagnostic::new(holder(family, node)?, id.span, code, message).fix(format!("Remove `{}`", next.id()), unlink(node, link, index));
+    let diagnostic = Diagnostic::new(holder(family, node)?, id.span, code, message)
+        .fix(format!("Remove `{}`", next.id()), unlink(node, link, index));
     Some(match holder(family, next).filter(|_| next.id() != node.id()) {
         Some(file) => diagnostic.see(file, next.entry.id.span, "The next in the loop."),
         None => diagnostic,

@@ -5,16 +5,18 @@ use super::{Action, Diagnostic, Remedy};
 use crate::engine::names::{excerpt, list};
 use crate::engine::{Code, Kind};
 use crate::note::{Change, Entry, Span, Text};
-use crate::vault::{Family, NoteFile};
+use crate::vault::{Family, NoteFile, Standing};
 
 pub fn check<'a>(family: &Family<'a>, tangled: &Tangled, found: &mut Vec<Diagnostic<'a>>) {
-    let Some(workflow) = family.workflow() else { return };
+    let Some(workflow) = family.workflow().filter(|file| file.standing != Standing::Outdated) else { return };
     for node in family.nodes.iter().filter(|node| !node.ambiguous) {
         match (node.file, node.mirror) {
             (None, Some(entry)) => found.extend(missing_note(family, workflow, entry)),
             (Some(task), entry) if task.note.is_sound() => {
                 found.extend(entry.and_then(|entry| broken_link(workflow, entry.file.as_ref()?, task)));
-                found.extend(drift(family, workflow, task, entry, tangled.contains(node.id())).into_iter().flatten());
+                found.extend(
+                    drift(family, workflow, task, entry, tangled.contains(node.id())).into_iter().flatten(),
+                );
             }
             _ => {}
         }
@@ -27,7 +29,10 @@ pub fn check<'a>(family: &Family<'a>, tangled: &Tangled, found: &mut Vec<Diagnos
             Some(log) => broken_link(workflow, link, log),
             None if is_astray(family, link) => None,
             None => {
-                let message = format!("This workflow has no `{kind}` note at `{}`. Restore the note, or remove the link.", excerpt(link.as_str()));
+                let message = format!(
+                    "This workflow has no `{kind}` note at `{}`. Restore the note, or remove the link.",
+                    excerpt(link.as_str())
+                );
                 Some(Diagnostic::new(workflow, link.span, Code::BrokenFileLink, message))
             }
         });
@@ -44,12 +49,16 @@ fn is_astray(family: &Family, link: &Text) -> bool {
 
 fn missing_note<'a>(family: &Family<'a>, workflow: &'a NoteFile, entry: &Entry) -> Option<Diagnostic<'a>> {
     let id = entry.id.as_str();
-    if family.broken_note_for(id).is_some() || entry.file.as_ref().is_some_and(|link| is_astray(family, link)) {
+    if family.broken_note_for(id).is_some() || entry.file.as_ref().is_some_and(|link| is_astray(family, link))
+    {
         return None;
     }
     let message = format!("No task note has the id `{id}`. Create it, or remove this entry.");
     let create = Action::Remedy(Remedy::CreateTask(id.to_owned()));
-    Some(Diagnostic::new(workflow, entry.id.span, Code::MissingTaskNote, message).fix(format!("Create the note for `{id}`"), create))
+    Some(
+        Diagnostic::new(workflow, entry.id.span, Code::MissingTaskNote, message)
+            .fix(format!("Create the note for `{id}`"), create),
+    )
 }
 
 fn broken_link<'a>(workflow: &'a NoteFile, link: &Text, target: &'a NoteFile) -> Option<Diagnostic<'a>> {
@@ -60,7 +69,11 @@ fn broken_link<'a>(workflow: &'a NoteFile, link: &Text, target: &'a NoteFile) ->
     let json = serde_json::Value::from(right.as_str()).to_string();
     let correct = Action::Edit(vec![Change::Splice(link.span, json[1..json.len() - 1].to_owned())]);
     let message = format!("The note is at `{right}`, not `{}`. Correct the path.", excerpt(link.as_str()));
-    let diagnostic = Diagnostic::new(workflow, link.span, Code::BrokenFileLink, message).see(target, target.note.anchor, "The note.");
+    let diagnostic = Diagnostic::new(workflow, link.span, Code::BrokenFileLink, message).see(
+        target,
+        target.note.anchor,
+        "The note.",
+    );
     Some(diagnostic.safe_fix(format!("Change to `{right}`"), correct, true))
 }
 
@@ -72,43 +85,92 @@ struct Difference {
 
 fn difference(family: &Family, task: &NoteFile, entry: &Entry, links_at_fault: bool) -> Option<Difference> {
     let own = &task.note.node;
-    let span = |side: &Entry, value: Option<&Text>| value.filter(|text| text.span != Span::default()).map_or(side.id.span, |text| text.span);
+    let span = |side: &Entry, value: Option<&Text>| {
+        value.filter(|text| text.span != Span::default()).map_or(side.id.span, |text| text.span)
+    };
     // A status that was typed and not recorded is the task's own fault, and so is one that is not saved.
-    let follows_log = || family.audit(task).is_some_and(|audit| [audit.recorded, audit.last_legal].iter().any(|status| status.name() == entry.status.as_str()) && !family.vouches_for(task));
-    let is_known = |side: &Entry| side.status.value.is_empty() || Kind::Task.status(side.status.as_str()).is_some();
-    if own.status.value != entry.status.value && !task.unsaved && is_known(own) && is_known(entry) && !follows_log() {
-        let said = |side: &Entry| if side.status.value.is_empty() { "has no status".to_owned() } else { format!("is `{}`", side.status.value) };
-        return Some(Difference { said: (said(own), said(entry)), spans: (own.status.span, span(entry, Some(&entry.status))) });
+    let follows_log = || {
+        family.audit(task).is_some_and(|audit| {
+            [audit.recorded, audit.last_legal].iter().any(|status| status.name() == entry.status.as_str())
+                && !family.vouches_for(task)
+        })
+    };
+    let is_known =
+        |side: &Entry| side.status.value.is_empty() || Kind::Task.status(side.status.as_str()).is_some();
+    if own.status.value != entry.status.value
+        && task.standing == Standing::Saved
+        && is_known(own)
+        && is_known(entry)
+        && !follows_log()
+    {
+        let said = |side: &Entry| {
+            if side.status.value.is_empty() {
+                "has no status".to_owned()
+            } else {
+                format!("is `{}`", side.status.value)
+            }
+        };
+        return Some(Difference {
+            said: (said(own), said(entry)),
+            spans: (own.status.span, span(entry, Some(&entry.status))),
+        });
     }
-    if links_at_fault || task.unsaved {
+    if links_at_fault || task.standing == Standing::Outdated {
         None
     } else if own.parent_id() != entry.parent_id() {
-        let said = |side: &Entry| side.parent_id().map_or("has no parent".to_owned(), |id| format!("has the parent `{id}`"));
-        Some(Difference { said: (said(own), said(entry)), spans: (span(own, own.parent.as_ref()), span(entry, entry.parent.as_ref())) })
+        let said = |side: &Entry| {
+            side.parent_id().map_or("has no parent".to_owned(), |id| format!("has the parent `{id}`"))
+        };
+        Some(Difference {
+            said: (said(own), said(entry)),
+            spans: (span(own, own.parent.as_ref()), span(entry, entry.parent.as_ref())),
+        })
     } else if !own.has_dependencies_of(entry) {
-        let said = |side: &Entry| if side.depends_on.is_empty() { "waits for nothing".to_owned() } else { format!("waits for {}", list(side.dependency_ids(), "and")) };
-        let extra = |side: &Entry, other: &Entry| span(side, side.depends_on.iter().find(|id| other.dependency_ids().all(|own| own != id.as_str())));
+        let said = |side: &Entry| {
+            if side.depends_on.is_empty() {
+                "waits for nothing".to_owned()
+            } else {
+                format!("waits for {}", list(side.dependency_ids(), "and"))
+            }
+        };
+        let extra = |side: &Entry, other: &Entry| {
+            span(side, side.depends_on.iter().find(|id| other.dependency_ids().all(|own| own != id.as_str())))
+        };
         Some(Difference { said: (said(own), said(entry)), spans: (extra(own, entry), extra(entry, own)) })
     } else {
         None
     }
 }
 
-fn drift<'a>(family: &Family<'a>, workflow: &'a NoteFile, task: &'a NoteFile, entry: Option<&Entry>, links_at_fault: bool) -> Option<[Diagnostic<'a>; 2]> {
+fn drift<'a>(
+    family: &Family<'a>,
+    workflow: &'a NoteFile,
+    task: &'a NoteFile,
+    entry: Option<&Entry>,
+    links_at_fault: bool,
+) -> Option<[Diagnostic<'a>; 2]> {
     let id = task.id();
     let (fault, (in_task, in_workflow)) = match entry {
         Some(entry) => {
             let Difference { said, spans } = difference(family, task, entry, links_at_fault)?;
             (format!("`{id}` {} in its note, but {} in the workflow's mirror.", said.0, said.1), spans)
         }
-        None => (format!("`{id}` has no entry in the workflow's `tasks`."), (task.note.node.id.span, workflow.note.node.id.span)),
+        None => (
+            format!("`{id}` has no entry in the workflow's `tasks`."),
+            (task.note.node.id.span, workflow.note.node.id.span),
+        ),
     };
     let side = |file, span, other, other_span, label| {
-        Diagnostic::new(file, span, Code::MirrorDrift, format!("{fault} Update the mirror.")).see(other, other_span, label).safe_fix(
-            format!("Update the mirror from `{id}`'s note"),
-            Action::Remedy(Remedy::SyncMirror(id.to_owned())),
-            family.vouches_for(task),
-        )
+        Diagnostic::new(file, span, Code::MirrorDrift, format!("{fault} Update the mirror."))
+            .see(other, other_span, label)
+            .safe_fix(
+                format!("Update the mirror from `{id}`'s note"),
+                Action::Remedy(Remedy::SyncMirror(id.to_owned())),
+                family.vouches_for(task),
+            )
     };
-    Some([side(task, in_task, workflow, in_workflow, "The mirror."), side(workflow, in_workflow, task, in_task, "The task note.")])
+    Some([
+        side(task, in_task, workflow, in_workflow, "The mirror."),
+        side(workflow, in_workflow, task, in_task, "The task note."),
+    ])
 }

@@ -10,7 +10,7 @@ mod workflow;
 
 use serde::{Deserialize, Serialize};
 
-use crate::engine::{Code, Move, Severity};
+use crate::engine::{Code, Move, Severity, Status};
 use crate::note::{Change, Problem, Span};
 use crate::vault::{Family, NoteFile};
 
@@ -18,8 +18,8 @@ use crate::vault::{Family, NoteFile};
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Remedy {
-    /// Go back to the last status legally reached, and make these moves from there.
-    Redo(Vec<Move>),
+    /// Go back to this status, and make these moves from there.
+    Redo(Status, Vec<Move>),
     /// Give the metadata the status of the log's last event.
     ApplyLog,
     Repair,
@@ -62,7 +62,15 @@ pub struct Diagnostic<'a> {
 
 impl<'a> Diagnostic<'a> {
     fn new(file: &'a NoteFile, span: Span, code: Code, message: impl Into<String>) -> Self {
-        Diagnostic { file, span, code, severity: code.severity(), message: message.into(), related: Vec::new(), fixes: Vec::new() }
+        Diagnostic {
+            file,
+            span,
+            code,
+            severity: code.severity(),
+            message: message.into(),
+            related: Vec::new(),
+            fixes: Vec::new(),
+        }
     }
 
     fn at_status(file: &'a NoteFile, code: Code, message: impl Into<String>) -> Self {
@@ -111,14 +119,32 @@ fn of_problem<'a>(file: &'a NoteFile, problem: &Problem) -> Diagnostic<'a> {
         found = found.see(file, span, message);
     }
     match &problem.fix {
-        Some((title, change)) => found.safe_fix(title, Action::Edit(vec![change.clone()]), problem.code == Code::InvalidJson),
+        Some((title, change)) => {
+            found.safe_fix(title, Action::Edit(vec![change.clone()]), problem.code == Code::InvalidJson)
+        }
         None => found,
     }
 }
 
-/// Everything that is wrong in one family, by path and position.
+/// Everything that is wrong in one family, by path and position, at the levels that the config gives.
 pub fn check<'a>(family: &Family<'a>) -> Vec<Diagnostic<'a>> {
-    let mut found: Vec<_> = family.members.iter().flat_map(|file| file.note.problems.iter().map(|problem| of_problem(file, problem))).collect();
+    let mut found = unconfigured(family);
+    found.retain_mut(|one| {
+        one.file.place.config.level(one.code, one.severity).map(|level| one.severity = level).is_some()
+    });
+    found.sort_by(|a, b| {
+        (a.file.path.as_os_str(), a.span, a.code).cmp(&(b.file.path.as_os_str(), b.span, b.code))
+    });
+    found
+}
+
+/// What every rule finds, also those that the config turns off.
+pub fn unconfigured<'a>(family: &Family<'a>) -> Vec<Diagnostic<'a>> {
+    let mut found: Vec<_> = family
+        .members
+        .iter()
+        .flat_map(|file| file.note.problems.iter().map(|problem| of_problem(file, problem)))
+        .collect();
     duplicates::check(family, &mut found);
     workflow::check(family, &mut found);
     let tangled = links::check(family, &mut found);
@@ -129,7 +155,5 @@ pub fn check<'a>(family: &Family<'a>) -> Vec<Diagnostic<'a>> {
         status::check(family, file, &audit, &tangled, &mut found);
         paperwork::check(family, file, &mut found);
     }
-    found.retain_mut(|one| one.file.place.config.level(one.code, one.severity).map(|level| one.severity = level).is_some());
-    found.sort_by(|a, b| (a.file.path.as_os_str(), a.span, a.code).cmp(&(b.file.path.as_os_str(), b.span, b.code)));
     found
 }

@@ -10,8 +10,17 @@ pub fn check<'a>(family: &Family<'a>, file: &'a NoteFile, found: &mut Vec<Diagno
         return;
     }
     for spec in file.note_specs() {
-        if let Some((section, most)) = file.note.section(&spec.slug).zip(spec.max_length).filter(|(section, most)| section.length > *most) {
-            let message = format!("`{}` has {} characters, and its schema allows {most}. Shorten it.", excerpt(&spec.key), section.length);
+        if let Some((section, most)) = file
+            .note
+            .section(&spec.slug)
+            .zip(spec.max_length)
+            .filter(|(section, most)| section.length > *most)
+        {
+            let message = format!(
+                "`{}` has {} characters, and its schema allows {most}. Shorten it.",
+                excerpt(&spec.key),
+                section.length
+            );
             found.push(Diagnostic::new(file, section.heading, Code::NoteTooLong, message));
         }
     }
@@ -19,11 +28,18 @@ pub fn check<'a>(family: &Family<'a>, file: &'a NoteFile, found: &mut Vec<Diagno
     if needed.is_empty() {
         return;
     }
-    let message = format!("The next move needs text under {}.", list(needed.iter().map(|spec| excerpt(&spec.key)), "and"));
+    let message = format!(
+        "The next move needs text under {}.",
+        list(needed.iter().map(|spec| excerpt(&spec.key)), "and")
+    );
     let mut diagnostic = Diagnostic::at_status(file, Code::NotesNeeded, message);
     for section in needed.iter().filter_map(|spec| file.note.section(&spec.slug)) {
         diagnostic = diagnostic.see(file, section.heading, "This section is empty.");
     }
     let lacks_section = diagnostic.related.len() < needed.len();
-    found.push(if lacks_section { diagnostic.fix("Add the required sections", Action::AddSections) } else { diagnostic });
+    found.push(if lacks_section {
+        diagnostic.fix("Add the required sections", Action::AddSections)
+    } else {
+        diagnostic
+    });
 }

@@ -3,7 +3,6 @@
 mod reader;
 
 use std::collections::BTreeMap;
-use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use globset::GlobSet;
@@ -33,18 +32,23 @@ pub struct Config {
 }
 
 pub fn is_config(path: &Path) -> bool {
-    name_of(path) == OWN_NAME || name_of(path) == ORCHESTRATOR_NAME && path.parent().map(name_of) == Some(ORCHESTRATOR_FOLDER)
+    name_of(path) == OWN_NAME
+        || name_of(path) == ORCHESTRATOR_NAME && path.parent().map(name_of) == Some(ORCHESTRATOR_FOLDER)
 }
 
 impl Config {
     /// The config that stands in this very folder.
     pub fn load(folder: &Path) -> Option<Config> {
-        [folder.join(OWN_NAME), folder.join(ORCHESTRATOR_FOLDER).join(ORCHESTRATOR_NAME)].iter().find_map(|path| match read_text(path) {
-            Ok(text) => Some(Config::parse(path, &text)),
-            Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => None,
-            // A folder that may not be entered hides whether it has a config at all.
-            Err(_) if path.symlink_metadata().is_err() => None,
-            Err(error) => Some(Config::broken(path, format!("The config cannot be read: {error}."))),
+        Config::read(&folder.join(OWN_NAME))
+            .or_else(|| Config::read(&folder.join(ORCHESTRATOR_FOLDER).join(ORCHESTRATOR_NAME)))
+    }
+
+    /// `None` only when nothing is there: a config that cannot be read must keep the gates shut.
+    pub fn read(path: &Path) -> Option<Config> {
+        path.symlink_metadata().ok()?;
+        Some(match read_text(path) {
+            Ok(text) => Config::parse(path, &text),
+            Err(error) => Config::broken(path, format!("The config cannot be read: {error}.")),
         })
     }
 
@@ -52,7 +56,8 @@ impl Config {
         if text.len() > MAX_BYTES {
             return Config::broken(path, format!("The config is over {} MiB.", MAX_BYTES >> 20));
         }
-        let mut config = Config { path: Some(path.to_owned()), lines: LineIndex::new(text), ..reader::read(text) };
+        let mut config =
+            Config { path: Some(path.to_owned()), lines: LineIndex::new(text), ..reader::read(text) };
         if !config.is_sound() {
             config.levels.clear();
         }
@@ -60,7 +65,11 @@ impl Config {
     }
 
     fn broken(path: &Path, message: String) -> Config {
-        Config { path: Some(path.to_owned()), problems: vec![Problem::new(Code::InvalidConfig, Span::default(), message)], ..Config::default() }
+        Config {
+            path: Some(path.to_owned()),
+            problems: vec![Problem::new(Code::InvalidConfig, Span::default(), message)],
+            ..Config::default()
+        }
     }
 
     pub fn is_sound(&self) -> bool {
@@ -81,6 +90,9 @@ impl Config {
         let Some(own) = self.path.as_deref().filter(|_| !self.exclude.is_empty()) else { return false };
         let governed = own.ancestors().nth(if name_of(own) == OWN_NAME { 1 } else { 2 });
         let inside = governed.and_then(|folder| path.strip_prefix(folder).ok());
-        inside.into_iter().flat_map(Path::ancestors).any(|part| !part.as_os_str().is_empty() && self.exclude.is_match(part))
+        inside
+            .into_iter()
+            .flat_map(Path::ancestors)
+            .any(|part| !part.as_os_str().is_empty() && self.exclude.is_match(part))
     }
 }

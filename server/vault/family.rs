@@ -11,7 +11,7 @@ use crate::engine::history::{self, Audit};
 use crate::engine::items::Parent;
 use crate::engine::names::excerpt;
 use crate::engine::schema::{Lifecycle, NoteSpecs, Paperwork};
-use crate::engine::{Kind, Policy, Situation, Status, Unmet};
+use crate::engine::{Code, Kind, Policy, Refusal, Situation, Status, Unmet};
 use crate::note::Entry;
 
 /// What an id in `dependsOn` or `parentId` can name: a task or item note, a mirror entry, or both.
@@ -56,12 +56,26 @@ impl<'a> Family<'a> {
             let mut real: FxHashSet<_> = members.iter().map(|member| &*member.path).collect();
             members.retain(|member| member.link_target.as_deref().is_none_or(|target| real.insert(target)));
         }
-        let mut heads = members.iter().copied().filter(|member| member.note.is(Kind::Workflow) && home.scope != Scope::Lone);
+        let mut heads = members
+            .iter()
+            .copied()
+            .filter(|member| member.note.is(Kind::Workflow) && home.scope != Scope::Lone);
         let head = heads.next().filter(|_| heads.next().is_none());
-        let mut family = Family { index, home, members, head, nodes: Vec::new(), positions: FxHashMap::default(), plan_passed: false };
+        let mut family = Family {
+            index,
+            home,
+            members,
+            head,
+            nodes: Vec::new(),
+            positions: FxHashMap::default(),
+            plan_passed: false,
+        };
         let workflow = family.workflow();
-        family.plan_passed = workflow.is_some_and(|file| file.note.status().is_some_and(|status| history::plan_passed(status, file.note.history())));
-        let entries = workflow.iter().flat_map(|file| &file.note.tasks).map(|entry| (None, Some(entry), entry));
+        family.plan_passed = workflow.is_some_and(|file| {
+            file.note.status().is_some_and(|status| history::plan_passed(status, file.note.history()))
+        });
+        let entries =
+            workflow.iter().flat_map(|file| &file.note.tasks).map(|entry| (None, Some(entry), entry));
         let files = family.members.iter().filter(|file| file.note.is(Kind::Task) || file.note.is(Kind::Item));
         for (file, mirror, entry) in entries.chain(files.map(|file| (Some(*file), None, &file.note.node))) {
             match family.positions.entry(entry.id.as_str()) {
@@ -90,7 +104,11 @@ impl<'a> Family<'a> {
     /// The workflow notes that this family's id could mean, when it has none of its own.
     pub fn candidates(&self) -> Vec<&'a NoteFile> {
         let homes = self.index.possible_homes(&self.home);
-        homes.into_iter().flat_map(|home| self.index.members(home)).filter(|file| file.note.is(Kind::Workflow)).collect()
+        homes
+            .into_iter()
+            .flat_map(|home| self.index.members(home))
+            .filter(|file| file.note.is(Kind::Workflow))
+            .collect()
     }
 
     pub fn is_of_items(&self) -> bool {
@@ -159,7 +177,9 @@ impl<'a> Family<'a> {
             (None, _) => unmet("unreadable".into(), true),
             (Some(status), _) if !status.is_finished() => unmet(status.name().into(), false),
             _ if self.is_of_items() => None,
-            _ if node.file.is_none() && self.broken_note_for(id).is_some() => unmet("unreadable".into(), true),
+            _ if node.file.is_none() && self.broken_note_for(id).is_some() => {
+                unmet("unreadable".into(), true)
+            }
             (_, None) => unmet("not in the mirror".into(), true),
             (_, Some(status)) if Kind::Task.status(status).is_some_and(Status::is_finished) => None,
             (_, Some(status)) => unmet(format!("{} in the mirror", excerpt(status)), true),
@@ -169,7 +189,11 @@ impl<'a> Family<'a> {
     /// The ids that a note waits for, by its own word or by the mirror's.
     pub fn dependencies(&self, node: &Node<'a>) -> Vec<&'a str> {
         let mut seen = FxHashSet::default();
-        node.entry.dependency_ids().chain(node.mirror.into_iter().flat_map(Entry::dependency_ids)).filter(|id| seen.insert(*id)).collect()
+        node.entry
+            .dependency_ids()
+            .chain(node.mirror.into_iter().flat_map(Entry::dependency_ids))
+            .filter(|id| seen.insert(*id))
+            .collect()
     }
 
     /// `now` decides whether a claim still holds; without it claims are left out.
@@ -190,9 +214,52 @@ impl<'a> Family<'a> {
         })
     }
 
+    /// Whether an agent could take the note up now.
+    pub fn is_free_work(&self, file: &NoteFile, now: Timestamp) -> bool {
+        let abandoned = file.note.claim_expires.is_some() || file.note.released;
+        let is_halted = self
+            .workflow()
+            .and_then(|workflow| workflow.note.status())
+            .is_some_and(|status| Kind::Workflow.is_final(status));
+        let is_movable = file.note.is_sound() && self.node_of(file).is_some_and(|node| !node.ambiguous);
+        is_movable
+            && !is_halted
+            && self.situation(file, Some(now)).is_some_and(|situation| situation.is_free_work(abandoned))
+    }
+
+    /// Refuses a note whose state cannot be trusted, or whose id is not its own.
+    pub fn require_writable(&self, file: &NoteFile) -> Result<(), Refusal> {
+        if let Some(problem) = file.note.fatal_problem() {
+            return Err(Refusal::new(
+                problem.code,
+                format!("`{}` must be mended first. {}", file.name(), problem.message),
+            ));
+        }
+        let has_twin = match self.node_of(file) {
+            Some(node) => node.ambiguous,
+            None => {
+                file.note.is(Kind::Run)
+                    && self.of_kind(Kind::Run).filter(|run| run.id() == file.id()).count() > 1
+            }
+        };
+        let twice = if has_twin {
+            Some(file.id())
+        } else {
+            self.head.is_none().then(|| self.of_kind(Kind::Workflow).next()).flatten().map(NoteFile::id)
+        };
+        twice.map_or(Ok(()), |id| {
+            Err(Refusal::new(
+                Code::DuplicateId,
+                format!("The id `{id}` is used twice. Give one of them another id first."),
+            ))
+        })
+    }
+
     /// The item above `id`, as the cascades see it.
     pub fn parent_of(&self, id: &str) -> Option<(&'a NoteFile, Parent)> {
-        let node = self.node(self.node(id)?.entry.parent_id()?).filter(|node| !node.ambiguous && self.is_of_items())?;
+        let node = self
+            .node(self.node(id)?.entry.parent_id()?)
+            .filter(|node| !node.ambiguous && self.is_of_items())?;
         let file = node.file?;
         let schema = file.place.config.schemas.schema_of(Kind::Item, &file.note.item.as_ref()?.typing);
         let parent = Parent {
@@ -200,7 +267,9 @@ impl<'a> Family<'a> {
             lifecycle: schema.map_or(Lifecycle::Auto, |schema| schema.lifecycle),
             paperwork: file.paperwork(),
             // A child that cannot be read may have any parent.
-            children_ended: self.children(node.id()).all(|child| child.status() == Some(Status::Terminal) && !child.ambiguous)
+            children_ended: self
+                .children(node.id())
+                .all(|child| child.status() == Some(Status::Terminal) && !child.ambiguous)
                 && self.members.iter().all(|member| member.note.is_sound()),
         };
         Some((file, parent))
@@ -217,8 +286,14 @@ impl NoteFile {
     pub fn paperwork(&self) -> Paperwork {
         let mut specs = self.note_specs();
         let has_review = specs.iter().any(|spec| spec.phase == Status::Review);
-        specs.retain(|spec| spec.required && self.note.section(&spec.slug).is_none_or(|section| section.length == 0));
-        Paperwork { unknown: self.note.item.is_some() && !self.place.config.is_sound(), missing: specs, has_review }
+        specs.retain(|spec| {
+            spec.required && self.note.section(&spec.slug).is_none_or(|section| section.length == 0)
+        });
+        Paperwork {
+            unknown: self.note.item.is_some() && !self.place.config.is_sound(),
+            missing: specs,
+            has_review,
+        }
     }
 
     pub fn claim(&self, now: Timestamp) -> Option<Claim> {
@@ -226,6 +301,10 @@ impl NoteFile {
         let left = note.claim_expires?.duration_since(now);
         let holds = left.is_positive() && note.kind?.keeps_claim(note.status()?);
         let owner = note.owner.as_ref().filter(|_| holds)?;
-        Some(Claim { id: self.id().to_owned(), owner: owner.to_string(), left_ms: (left.as_millis() as u64).max(1) })
+        Some(Claim {
+            id: self.id().to_owned(),
+            owner: owner.to_string(),
+            left_ms: (left.as_millis() as u64).max(1),
+        })
     }
 }

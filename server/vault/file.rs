@@ -15,8 +15,16 @@ pub struct NoteFile {
     pub note: Note,
     /// The real file, when `path` is a symlink.
     pub link_target: Option<PathBuf>,
-    /// The note was read from a buffer that differs from the file.
-    pub unsaved: bool,
+    pub standing: Standing,
+}
+
+/// How the text that a note was read from stands to its file.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Standing {
+    Saved,
+    Unsaved,
+    /// The file has changed under the buffer.
+    Outdated,
 }
 
 pub fn name_of(path: &Path) -> &str {
@@ -33,7 +41,9 @@ pub fn is_markdown(path: &Path) -> bool {
 pub fn locate(path: &Path) -> PathBuf {
     let absolute = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
     match (absolute.parent(), absolute.file_name()) {
-        (Some(folder), Some(name)) => dunce::canonicalize(folder).unwrap_or_else(|_| locate(folder)).join(name),
+        (Some(folder), Some(name)) => {
+            dunce::canonicalize(folder).unwrap_or_else(|_| locate(folder)).join(name)
+        }
         _ => absolute,
     }
 }
@@ -54,7 +64,13 @@ pub fn read_text(path: &Path) -> io::Result<String> {
 
 impl NoteFile {
     pub fn new(path: &Path, place: &Arc<Place>, note: Note) -> NoteFile {
-        NoteFile { path: path.into(), place: place.clone(), note, link_target: None, unsaved: false }
+        NoteFile {
+            path: path.into(),
+            place: place.clone(),
+            note,
+            link_target: None,
+            standing: Standing::Saved,
+        }
     }
 
     /// `None` when the file is gone, excluded, or not an agent note.
@@ -76,8 +92,13 @@ impl NoteFile {
         Kind::of_file_name(name)?;
         let (code, message) = match error.kind() {
             ErrorKind::NotFound => return None,
-            ErrorKind::FileTooLarge => (Code::LimitExceeded, format!("This note is over {} MiB. Move some of it to another file.", MAX_BYTES >> 20)),
-            ErrorKind::InvalidData => (Code::UnreadableNote, "This note is not UTF-8 text. Save it as UTF-8.".to_owned()),
+            ErrorKind::FileTooLarge => (
+                Code::LimitExceeded,
+                format!("This note is over {} MiB. Move some of it to another file.", MAX_BYTES >> 20),
+            ),
+            ErrorKind::InvalidData => {
+                (Code::UnreadableNote, "This note is not UTF-8 text. Save it as UTF-8.".to_owned())
+            }
             _ => (Code::UnreadableNote, format!("This note cannot be read: {error}.")),
         };
         Some(Note::unreadable(name, code, message))
@@ -112,7 +133,12 @@ impl NoteFile {
     /// Whether a `file` or `files` value is right: this note's path ends with it.
     pub fn is_named_by(&self, link: &str) -> bool {
         let link = link.trim_start_matches("./");
-        let is_plain_suffix = || self.path.to_str().and_then(|path| path.strip_suffix(link)).is_some_and(|rest| rest.ends_with('/'));
+        let is_plain_suffix = || {
+            self.path
+                .to_str()
+                .and_then(|path| path.strip_suffix(link))
+                .is_some_and(|rest| rest.ends_with('/'))
+        };
         !link.is_empty() && (is_plain_suffix() || self.path.ends_with(link.replace('\\', "/")))
     }
 

@@ -31,7 +31,10 @@ impl Family<'_> {
 
     /// Each set of nodes that lead to one another, as sorted positions.
     pub fn tangles(&self, link: Link) -> Vec<Vec<usize>> {
-        let edges = || (0..self.nodes.len()).flat_map(|from| self.targets(from, link).map(move |to| (from as u32, to as u32)));
+        let edges = || {
+            (0..self.nodes.len())
+                .flat_map(|from| self.targets(from, link).map(move |to| (from as u32, to as u32)))
+        };
         // Plans mostly list a task after what it waits for, and then there can be no loop.
         if edges().all(|(from, to)| to < from) {
             return Vec::new();
@@ -53,7 +56,8 @@ impl Family<'_> {
         while let Some(at) = queue.pop_front() {
             for next in self.targets(at, link).filter(|next| tangle.binary_search(next).is_ok()) {
                 if next == start {
-                    let mut way: Vec<_> = std::iter::successors(Some(at), |at| came_from.get(at).copied()).collect();
+                    let mut way: Vec<_> =
+                        std::iter::successors(Some(at), |at| came_from.get(at).copied()).collect();
                     way.reverse();
                     return way;
                 }

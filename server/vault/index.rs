@@ -41,6 +41,8 @@ pub struct Index {
     groups: FxHashMap<Group, Vec<Arc<NoteFile>>>,
     workflows: FxHashMap<CompactString, Namesakes>,
     touched: BTreeSet<Group>,
+    /// Folders in which every group counts as touched.
+    unsettled: BTreeSet<PathBuf>,
 }
 
 impl Index {
@@ -66,12 +68,22 @@ impl Index {
 
     /// Every folder that has a note of the workflow with this id.
     pub fn folders_of(&self, workflow_id: &str) -> Vec<PathBuf> {
-        let groups = self.workflows.get(workflow_id).into_iter().flat_map(|groups| groups.homes.iter().chain(&groups.strays));
+        let groups = self
+            .workflows
+            .get(workflow_id)
+            .into_iter()
+            .flat_map(|groups| groups.homes.iter().chain(&groups.strays));
         groups.map(|group| group.folder.to_path_buf()).collect()
+    }
+
+    /// A note that outlives its place in the index.
+    pub fn share(&self, path: &Path) -> Option<Arc<NoteFile>> {
+        self.folders.get(path.parent()?)?.get(super::name_of(path)).cloned()
     }
 
     pub fn insert(&mut self, file: NoteFile) {
         let (group, file) = (file.group(), Arc::new(file));
+        self.touch_neighbours(&file.path, Some(&file));
         let files = self.folders.entry(file.place.folder.clone()).or_default();
         match files.insert(file.name().into(), file.clone()) {
             Some(old) if old.group() == group => self.regroup(group, Some(&old), Some(file)),
@@ -85,7 +97,12 @@ impl Index {
     }
 
     pub fn remove(&mut self, path: &Path) {
-        let Some((folder, files)) = path.parent().and_then(|folder| Some((folder, self.folders.get_mut(folder)?))) else { return };
+        self.touch_neighbours(path, None);
+        let Some((folder, files)) =
+            path.parent().and_then(|folder| Some((folder, self.folders.get_mut(folder)?)))
+        else {
+            return;
+        };
         let Some(old) = files.remove(super::name_of(path)) else { return };
         if files.is_empty() {
             self.folders.remove(folder);
@@ -93,12 +110,33 @@ impl Index {
         self.regroup(old.group(), Some(&old), None);
     }
 
+    /// Other families of a folder keep quiet about a broken or orphaned note, so they are checked again
+    /// when one may have come or gone.
+    fn touch_neighbours(&mut self, path: &Path, new: Option<&NoteFile>) {
+        let is_astray = |file: &NoteFile| !file.note.is_sound() || !self.has_workflow(&file.group());
+        let matters = match (self.get(path), new) {
+            (Some(old), Some(new)) => {
+                old.group() != new.group()
+                    || old.id() != new.id()
+                    || old.note.is_sound() != new.note.is_sound()
+            }
+            (Some(old), None) => is_astray(old) || old.note.is(Kind::Workflow),
+            (None, Some(new)) => !new.note.is_sound(),
+            (None, None) => false,
+        };
+        if let Some(folder) = path.parent().filter(|_| matters) {
+            self.unsettled.insert(folder.to_owned());
+        }
+    }
+
     fn regroup(&mut self, group: Group, old: Option<&NoteFile>, new: Option<Arc<NoteFile>>) {
         let is_workflow = |file: &NoteFile| file.note.is(Kind::Workflow);
         let concerns_workflow = old.is_some_and(is_workflow) || new.as_deref().is_some_and(is_workflow);
         let members = self.groups.entry(group.clone()).or_default();
         let was_empty = members.is_empty();
-        if let Some(at) = old.and_then(|old| members.binary_search_by(|member| member.name().cmp(old.name())).ok()) {
+        if let Some(at) =
+            old.and_then(|old| members.binary_search_by(|member| member.name().cmp(old.name())).ok())
+        {
             members.remove(at);
         }
         if let Some(new) = new {
@@ -135,8 +173,15 @@ impl Index {
 
     /// The families that have changed since the last call, each by its home.
     pub fn take_touched(&mut self) -> BTreeSet<Group> {
-        let touched = std::mem::take(&mut self.touched);
-        touched.iter().filter(|group| self.groups.contains_key(group)).map(|group| self.home_of(group).clone()).collect()
+        let mut touched = std::mem::take(&mut self.touched);
+        for folder in std::mem::take(&mut self.unsettled) {
+            touched.extend(self.files_in(&folder).map(NoteFile::group).collect::<rustc_hash::FxHashSet<_>>());
+        }
+        touched
+            .iter()
+            .filter(|group| self.groups.contains_key(group))
+            .map(|group| self.home_of(group).clone())
+            .collect()
     }
 
     pub(super) fn members(&self, group: &Group) -> impl Iterator<Item = &NoteFile> {
@@ -172,7 +217,11 @@ impl Index {
         let home = self.home_of(group);
         let strays = self.namesakes(home).into_iter().flat_map(|namesakes| &namesakes.strays);
         let adopted = strays.filter(|stray| *stray != home && self.home_of(stray) == home);
-        Family::new(self, home.clone(), std::iter::once(home).chain(adopted).flat_map(|group| self.members(group)).collect())
+        Family::new(
+            self,
+            home.clone(),
+            std::iter::once(home).chain(adopted).flat_map(|group| self.members(group)).collect(),
+        )
     }
 
     /// The home of every family, in the order of their paths.
@@ -187,7 +236,8 @@ impl Index {
         let file = self.get(path)?;
         let family = self.family(&file.group());
         let is_member = |file: &&NoteFile| family.members.iter().any(|member| std::ptr::eq(*member, *file));
-        let file = file.link_target.as_deref().and_then(|target| self.get(target)).filter(is_member).unwrap_or(file);
+        let file =
+            file.link_target.as_deref().and_then(|target| self.get(target)).filter(is_member).unwrap_or(file);
         Some((family, file))
     }
 }

@@ -7,11 +7,13 @@ pub mod graph;
 mod index;
 mod place;
 pub mod store;
+mod survey;
 pub mod walk;
 pub mod watch;
 
 pub use config::Config;
 pub use family::{Family, Node};
-pub use file::{NoteFile, is_markdown, locate, name_of, read_text};
+pub use file::{NoteFile, Standing, is_markdown, locate, name_of, read_text};
 pub use index::{Group, Index, Scope};
 pub use place::{Place, Places};
+pub use survey::Survey;

@@ -51,12 +51,20 @@ impl Places {
         let above = folder.parent().map(|parent| self.of(parent));
         let own: Arc<Path> = folder.into();
         let (vault_root, form) = match read_text(&folder.join(VAULT_MARKER)) {
-            Ok(text) => (Some(own.clone()), serde_json::from_str(text.trim_start_matches(BOM)).ok().map(|marker: Marker| marker.format)),
+            Ok(text) => (
+                Some(own.clone()),
+                serde_json::from_str(text.trim_start_matches(BOM)).ok().map(|marker: Marker| marker.format),
+            ),
             Err(_) => above.as_ref().map_or((None, None), |above| (above.vault_root.clone(), above.form)),
         };
-        let checkout = folder.join(".git").exists().then(|| own.clone()).or_else(|| above.as_ref()?.checkout.clone());
-        let config = Config::load(folder).map(Arc::new).or_else(|| Some(above?.config.clone())).unwrap_or_default();
-        self.0.entry(folder.to_owned()).or_insert(Arc::new(Place { folder: own, checkout, vault_root, form, config })).clone()
+        let checkout =
+            folder.join(".git").exists().then(|| own.clone()).or_else(|| above.as_ref()?.checkout.clone());
+        let config =
+            Config::load(folder).map(Arc::new).or_else(|| Some(above?.config.clone())).unwrap_or_default();
+        self.0
+            .entry(folder.to_owned())
+            .or_insert(Arc::new(Place { folder: own, checkout, vault_root, form, config }))
+            .clone()
     }
 
     pub fn of_file(&self, path: &Path) -> Arc<Place> {
@@ -65,13 +73,24 @@ impl Places {
 
     /// Every config file in use, by path.
     pub fn configs(&self) -> Vec<Arc<Config>> {
-        let mut configs: Vec<_> = self.0.iter().map(|place| place.config.clone()).filter(|config| config.path.is_some()).collect();
+        let mut configs: Vec<_> =
+            self.0.iter().map(|place| place.config.clone()).filter(|config| config.path.is_some()).collect();
         configs.sort_by(|a, b| a.path.cmp(&b.path));
         configs.dedup_by(|a, b| a.path == b.path);
         configs
     }
 
-    pub fn forget(&self) {
-        self.0.clear();
+    /// The `.taskorchestrator` folders among the places, with or without a config in them.
+    pub fn orchestrator_folders(&self) -> Vec<PathBuf> {
+        self.0
+            .iter()
+            .map(|place| place.folder.join(config::ORCHESTRATOR_FOLDER))
+            .filter(|folder| folder.is_dir())
+            .collect()
+    }
+
+    /// Drops what is known of the places at and under `root`.
+    pub fn forget(&self, root: &Path) {
+        self.0.retain(|folder, _| !folder.starts_with(root));
     }
 }

@@ -28,14 +28,21 @@ fn lock_handle(folder: &Path) -> io::Result<File> {
 #[cfg(not(unix))]
 fn lock_handle(folder: &Path) -> io::Result<File> {
     let name = xxhash_rust::xxh3::xxh3_64(folder.to_string_lossy().to_lowercase().as_bytes());
-    File::options().create(true).append(true).read(true).open(std::env::temp_dir().join(format!("agent-notes-{name:016x}.lock")))
+    File::options()
+        .create(true)
+        .append(true)
+        .read(true)
+        .open(std::env::temp_dir().join(format!("agent-notes-{name:016x}.lock")))
 }
 
 pub fn failed(path: &Path, error: &io::Error) -> Refusal {
     // `tempfile` adds the staging file's path, which means nothing to the reader.
     let cause = error.to_string();
     let cause = cause.split(" at path ").next().unwrap_or_default();
-    Refusal::new(Reason::WriteFailed, format!("`{}` cannot be written: {cause}. Nothing was changed.", name_of(path)))
+    Refusal::new(
+        Reason::WriteFailed,
+        format!("`{}` cannot be written: {cause}. Nothing was changed.", name_of(path)),
+    )
 }
 
 impl Lock {
@@ -47,12 +54,20 @@ impl Lock {
                 Ok(()) => return Ok(Lock { _handle: handle }),
                 Err(TryLockError::Error(error)) => return Err(failed(folder, &error)),
                 Err(TryLockError::WouldBlock) if started.elapsed() > PATIENCE => {
-                    let message = format!("Another writer has held `{}` for {} s. Try again.", name_of(folder), PATIENCE.as_secs());
+                    let message = format!(
+                        "Another writer has held `{}` for {} s. Try again.",
+                        name_of(folder),
+                        PATIENCE.as_secs()
+                    );
                     return Err(Refusal::new(Reason::Busy, message).retry_after(1000));
                 }
                 // Whoever has waited longest asks most often, so that nobody starves.
                 Err(TryLockError::WouldBlock) => {
-                    std::thread::sleep(Duration::from_micros(if started.elapsed() < PATIENCE / 20 { 2000 } else { 200 }))
+                    std::thread::sleep(Duration::from_micros(if started.elapsed() < PATIENCE / 20 {
+                        2000
+                    } else {
+                        200
+                    }))
                 }
             }
         }
@@ -75,7 +90,10 @@ pub enum Failure {
 /// Stages every file before it replaces any, so that a full disk or a read-only file changes nothing.
 pub fn commit(writes: &[Write]) -> Result<(), Failure> {
     let refuse = |write: &Write, error: io::Error| Failure::Refused(failed(&write.path, &error));
-    let staged: Vec<_> = writes.iter().map(|write| stage(write).map_err(|error| refuse(write, error))).collect::<Result<_, _>>()?;
+    let staged: Vec<_> = writes
+        .iter()
+        .map(|write| stage(write).map_err(|error| refuse(write, error)))
+        .collect::<Result<_, _>>()?;
     let is_unchanged = |write: &Write| read_text(&write.path).ok() == write.before;
     if !writes.iter().skip(1).all(is_unchanged) {
         return Err(Failure::Raced(0));
@@ -93,7 +111,11 @@ pub fn commit(writes: &[Write]) -> Result<(), Failure> {
             } else {
                 made
             };
-            return Err(if made > 0 || error.kind() == io::ErrorKind::AlreadyExists { Failure::Raced(made) } else { refuse(write, error) });
+            return Err(if made > 0 || error.kind() == io::ErrorKind::AlreadyExists {
+                Failure::Raced(made)
+            } else {
+                refuse(write, error)
+            });
         }
         sync_folder(&target);
     }
@@ -138,7 +160,11 @@ fn sync_folder(file: &Path) {
 /// Removes what a killed writer had staged. Only the holder of the folder's lock may call this.
 pub fn sweep(folder: &Path, _held: &Lock) {
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-        if entry.file_name().to_str().is_some_and(|name| name.starts_with(STAGING_PREFIX) && name.ends_with(STAGING_SUFFIX)) {
+        if entry
+            .file_name()
+            .to_str()
+            .is_some_and(|name| name.starts_with(STAGING_PREFIX) && name.ends_with(STAGING_SUFFIX))
+        {
             let _ = fs::remove_file(entry.path());
         }
     }

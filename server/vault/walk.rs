@@ -35,7 +35,8 @@ pub fn walk(roots: &[PathBuf], mut enter: impl FnMut(&Path)) -> Vec<Listing> {
         }
         for entry in walker(&root).build().flatten() {
             listings.extend(open.drain(entry.depth().min(open.len())..).filter_map(Listing::into_pair));
-            let (is_folder, is_link) = entry.file_type().map_or((false, false), |kind| (kind.is_dir(), kind.is_symlink()));
+            let (is_folder, is_link) =
+                entry.file_type().map_or((false, false), |kind| (kind.is_dir(), kind.is_symlink()));
             let path = entry.into_path();
             if is_folder {
                 enter(&path);
@@ -62,7 +63,8 @@ impl Listing {
     /// All the Markdown in a folder, whether or not git ignores it.
     pub fn of(folder: &Path) -> Listing {
         let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
-        let files = entries.map(|entry| (entry.path(), entry.file_type().is_ok_and(|kind| kind.is_symlink())));
+        let files =
+            entries.map(|entry| (entry.path(), entry.file_type().is_ok_and(|kind| kind.is_symlink())));
         Listing { folder: folder.to_owned(), files: files.filter(|(path, _)| is_markdown(path)).collect() }
     }
 

@@ -38,7 +38,10 @@ impl Watcher {
     pub fn new(report: impl Fn(Report) + Send + Sync + 'static) -> Watcher {
         let report: Arc<dyn Fn(Report) + Send + Sync> = Arc::new(report);
         // Without the mask, our own reads would be events.
-        let native = RecommendedWatcher::new(forward(&report), Config::default().with_event_kinds(EventKindMask::CORE));
+        let native = RecommendedWatcher::new(
+            forward(&report),
+            Config::default().with_event_kinds(EventKindMask::CORE),
+        );
         Watcher { report, native, polling: None, folders: FxHashSet::default() }
     }
 
@@ -59,7 +62,9 @@ impl Watcher {
             Err(error) => error.to_string(),
         };
         if self.polling.is_none() {
-            self.polling = PollWatcher::new(forward(&self.report), Config::default().with_poll_interval(POLL_INTERVAL)).ok();
+            self.polling =
+                PollWatcher::new(forward(&self.report), Config::default().with_poll_interval(POLL_INTERVAL))
+                    .ok();
             (self.report)(Report::Polling(cause));
         }
         if let Some(polling) = &mut self.polling {

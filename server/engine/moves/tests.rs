@@ -3,7 +3,17 @@ use crate::engine::{Gates, Mode};
 
 fn at(kind: Kind, status: &str, mode: Mode) -> Situation {
     let policy = Policy::new(Some(mode), Gates::default());
-    Situation { kind, status: status.into(), policy, unmet: vec![], plan_passed: true, paperwork: Paperwork::default(), previous_role: None, claim: None, stale: false }
+    Situation {
+        kind,
+        status: status.into(),
+        policy,
+        unmet: vec![],
+        plan_passed: true,
+        paperwork: Paperwork::default(),
+        previous_role: None,
+        claim: None,
+        stale: false,
+    }
 }
 
 fn outcome(situation: &Situation, request: Move, actor: Actor) -> String {
@@ -34,8 +44,14 @@ fn refusals_come_in_a_fixed_order() {
     assert_eq!(advance(&worst(Kind::Task, "review"), "verified"), "awaiting_approval");
     assert_eq!(advance(&worst(Kind::Task, "review"), "cancelled"), "invalid_transition");
     assert_eq!(advance(&worst(Kind::Task, "running"), "verified"), "stale");
-    assert_eq!(advance(&Situation { stale: false, ..worst(Kind::Task, "running") }, "verified"), "gate_required");
-    assert_eq!(advance(&Situation { stale: false, ..worst(Kind::Task, "todo") }, "ready"), "dependencies_unmet");
+    assert_eq!(
+        advance(&Situation { stale: false, ..worst(Kind::Task, "running") }, "verified"),
+        "gate_required"
+    );
+    assert_eq!(
+        advance(&Situation { stale: false, ..worst(Kind::Task, "todo") }, "ready"),
+        "dependencies_unmet"
+    );
 }
 
 #[test]

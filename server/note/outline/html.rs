@@ -81,10 +81,15 @@ pub fn blocks(text: &str, body: usize) -> Option<Vec<Block>> {
             while tags.next_if(|tag| tag.heading_level().is_none() && !tag.is("pre")).is_some() {}
             let close = tags.next_if(|tag| tag.closing);
             let (content_end, end) = close.map_or((open.end, open.end), |tag| (tag.start, tag.end));
-            blocks.push(Block { shape: Shape::Heading { level }, span: Span::new(open.start, end), content: Span::new(open.end, content_end) });
+            blocks.push(Block {
+                shape: Shape::Heading { level },
+                span: Span::new(open.start, end),
+                content: Span::new(open.end, content_end),
+            });
             read_to = end;
         } else if open.is("pre") {
-            let code = tags.next_if(|tag| tag.is("code") && !tag.closing && text[open.end..tag.start].trim().is_empty());
+            let code = tags
+                .next_if(|tag| tag.is("code") && !tag.closing && text[open.end..tag.start].trim().is_empty());
             let content_start = code.map_or(open.end, |tag| tag.end);
             while tags.next_if(|tag| !(tag.is("pre") || tag.is("code") && tag.closing)).is_some() {}
             let content_end = tags.peek().map_or(text.len(), |tag| tag.start);
@@ -92,7 +97,11 @@ pub fn blocks(text: &str, body: usize) -> Option<Vec<Block>> {
             let close = tags.next_if(|tag| tag.is("pre") && tag.closing).or(code_close);
             let shape = Shape::Code { closed: close.is_some(), nested: false };
             read_to = close.map_or(content_end, |tag| tag.end);
-            blocks.push(Block { shape, span: Span::new(open.start, read_to), content: Span::new(content_start, content_end) });
+            blocks.push(Block {
+                shape,
+                span: Span::new(open.start, read_to),
+                content: Span::new(content_start, content_end),
+            });
         }
     }
     let holds_metadata = |block: &Block| match block.level() {
@@ -114,7 +123,9 @@ pub fn words(html: &str) -> Cow<'_, str> {
         html_escape::decode_html_entities_to_string(&html[from..tag.start], &mut words);
         if tag.is("li") && !tag.closing {
             words.push_str("\n- ");
-        } else if tag.is("br") || tag.closing && (tag.is("p") || tag.is("pre") || tag.heading_level().is_some()) {
+        } else if tag.is("br")
+            || tag.closing && (tag.is("p") || tag.is("pre") || tag.heading_level().is_some())
+        {
             words.push('\n');
         }
         from = tag.end;

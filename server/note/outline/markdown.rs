@@ -24,10 +24,14 @@ pub fn blocks(text: &str, region: Range<usize>, reader: Reader) -> Vec<Block> {
     for mark in reader(&tamed(text)) {
         let block = match mark {
             Mark::Heading(range) => Some(heading(text, range)),
-            Mark::Fence { start, nested } => text[start..].find(['`', '~']).and_then(|at| fence(text, start + at, nested)),
+            Mark::Fence { start, nested } => {
+                text[start..].find(['`', '~']).and_then(|at| fence(text, start + at, nested))
+            }
             Mark::Indented(start) => indented(text, start),
         };
-        blocks.extend(block.filter(|block| blocks.last().is_none_or(|last| last.span.end() <= block.span.start())));
+        blocks.extend(
+            block.filter(|block| blocks.last().is_none_or(|last| last.span.end() <= block.span.start())),
+        );
     }
     blocks.into_iter().map(|block| block.shifted(region.start as isize)).collect()
 }
@@ -68,11 +72,19 @@ fn heading(text: &str, range: Range<usize>) -> Block {
         (level, start + first_line.len(), if unclosed.ends_with(BLANK) { unclosed } else { words })
     } else {
         let underline = line_start(text, text[..range.end].trim_end().len()).max(start);
-        (if text[underline..].trim_start().starts_with('=') { 1 } else { 2 }, line_end(text, underline), &text[start..underline])
+        (
+            if text[underline..].trim_start().starts_with('=') { 1 } else { 2 },
+            line_end(text, underline),
+            &text[start..underline],
+        )
     };
     let words = words.trim_ascii();
     let offset = words.as_ptr() as usize - text.as_ptr() as usize;
-    Block { shape: Shape::Heading { level: level as u8 }, span: Span::new(start, end), content: Span::new(offset, offset + words.len()) }
+    Block {
+        shape: Shape::Heading { level: level as u8 },
+        span: Span::new(start, end),
+        content: Span::new(offset, offset + words.len()),
+    }
 }
 
 /// The backticks or tildes that `text` starts with, if there are enough for a fence.
@@ -86,12 +98,17 @@ pub fn fence(text: &str, start: usize, nested: bool) -> Option<Block> {
     let run = fence_run(&text[start..])?;
     let body = next_line(text, start);
     let block = |closed, content_end, end| {
-        Some(Block { shape: Shape::Code { closed, nested }, span: Span::new(start, end), content: Span::new(body, content_end) })
+        Some(Block {
+            shape: Shape::Code { closed, nested },
+            span: Span::new(start, end),
+            content: Span::new(body, content_end),
+        })
     };
     let is_closing = |line: &str| {
         let marks = line.trim_start_matches(if nested { &BLANK[..] } else { &BLANK[..1] });
         (nested || line.len() - marks.len() <= 3)
-            && fence_run(marks).is_some_and(|own| own.starts_with(run) && own == marks.trim_end_matches(BLANK))
+            && fence_run(marks)
+                .is_some_and(|own| own.starts_with(run) && own == marks.trim_end_matches(BLANK))
     };
     if nested {
         for (at, line) in lines_from(text, body) {
@@ -120,7 +137,9 @@ fn indented(text: &str, start: usize) -> Option<Block> {
     fence(text, start, true).or_else(|| {
         let end = lines_from(text, line_start(text, start))
             .filter(|(_, line)| !line.trim_matches(BLANK).is_empty())
-            .take_while(|(_, line)| line.starts_with("    ") || line.trim_start_matches(' ').starts_with('\t'))
+            .take_while(|(_, line)| {
+                line.starts_with("    ") || line.trim_start_matches(' ').starts_with('\t')
+            })
             .last()
             .map(|(at, line)| at + line.len())?;
         let span = Span::new(start, end);

@@ -71,7 +71,11 @@ impl Outline {
         let body = body_start(text);
         match html::blocks(text, body) {
             Some(blocks) => Outline { form: Form::Html, body, blocks },
-            None => Outline { form: Form::Markdown, body, blocks: markdown::blocks(text, body..text.len(), reader) },
+            None => Outline {
+                form: Form::Markdown,
+                body,
+                blocks: markdown::blocks(text, body..text.len(), reader),
+            },
         }
     }
 
@@ -108,11 +112,22 @@ impl Outline {
 
     /// Reparses from the heading before the edit to the one after it, or on to the end if the edit
     /// has swallowed that one.
-    fn edited_sections(&self, text: &str, old: Span, shift: isize, after: usize) -> (std::ops::Range<usize>, Vec<Block>) {
-        let before = self.blocks.iter().rposition(|block| block.span.end() < old.start() && block.is_fresh_start(text, 0));
+    fn edited_sections(
+        &self,
+        text: &str,
+        old: Span,
+        shift: isize,
+        after: usize,
+    ) -> (std::ops::Range<usize>, Vec<Block>) {
+        let before = self
+            .blocks
+            .iter()
+            .rposition(|block| block.span.end() < old.start() && block.is_fresh_start(text, 0));
         let start = before.map_or(self.body, |index| self.blocks[index].span.start());
         let first = before.unwrap_or(0);
-        if let Some(last) = (after..self.blocks.len()).find(|index| self.blocks[*index].is_fresh_start(text, shift)) {
+        if let Some(last) =
+            (after..self.blocks.len()).find(|index| self.blocks[*index].is_fresh_start(text, shift))
+        {
             let heading = self.blocks[last].shifted(shift);
             let fresh = markdown::blocks(text, start..heading.span.end(), treesitter::marks);
             if fresh.last() == Some(&heading) {

@@ -14,7 +14,9 @@ pub fn marks(text: &str) -> Vec<Mark> {
             Event::Start(Tag::BlockQuote(_)) => quotes += 1,
             Event::End(TagEnd::BlockQuote(_)) => quotes -= 1,
             _ if quotes > 0 => {}
-            Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(_))) => marks.push(Mark::Fence { start: range.start, nested: lists > 0 }),
+            Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(_))) => {
+                marks.push(Mark::Fence { start: range.start, nested: lists > 0 })
+            }
             _ if lists > 0 => {}
             Event::Start(Tag::CodeBlock(CodeBlockKind::Indented)) => marks.push(Mark::Indented(range.start)),
             Event::Start(Tag::Heading { .. }) => marks.push(Mark::Heading(range)),

@@ -22,7 +22,9 @@ thread_local! {
 pub fn marks(text: &str) -> Vec<Mark> {
     // The first newline keeps a rule from being taken for front matter; the last lets a heading end.
     let parse = || PARSER.with_borrow_mut(|parser| parser.parse(format!("\n{text}\n"), None));
-    let Some(tree) = (text.len() <= LONGEST).then(parse).flatten().filter(|tree| !tree.root_node().has_error()) else {
+    let Some(tree) =
+        (text.len() <= LONGEST).then(parse).flatten().filter(|tree| !tree.root_node().has_error())
+    else {
         return pulldown::marks(text);
     };
     let mut marks = Vec::new();

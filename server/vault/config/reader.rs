@@ -36,7 +36,9 @@ fn get<'y, 'a>(node: &'y Yaml<'a>, key: &str) -> Option<&'y Yaml<'a>> {
 
 fn merged<'y, 'a>(node: &'y Yaml<'a>) -> impl Iterator<Item = &'y Yaml<'a>> {
     let bases = node.data.as_mapping_get("<<");
-    bases.into_iter().flat_map(|bases| bases.data.as_sequence().map_or(std::slice::from_ref(bases), Vec::as_slice))
+    bases
+        .into_iter()
+        .flat_map(|bases| bases.data.as_sequence().map_or(std::slice::from_ref(bases), Vec::as_slice))
 }
 
 fn scalar(node: &Yaml) -> Option<String> {
@@ -59,12 +61,22 @@ impl<'t> Reader<'t> {
                 _ => {}
             }
             if depth > MAX_DEPTH {
-                self.report_at(&span.start, None, format!("The config nests more than {MAX_DEPTH} levels deep."));
+                self.report_at(
+                    &span.start,
+                    None,
+                    format!("The config nests more than {MAX_DEPTH} levels deep."),
+                );
                 return None;
             }
         }
         let mut documents = Yaml::load_from_str(self.text)
-            .map_err(|error| self.report_at(error.marker(), None, format!("The config is not valid YAML: {}.", error.info())))
+            .map_err(|error| {
+                self.report_at(
+                    error.marker(),
+                    None,
+                    format!("The config is not valid YAML: {}.", error.info()),
+                )
+            })
             .ok()?;
         documents.retain(|document| !document.data.is_null() && !document.data.is_badvalue());
         if let Some(second) = documents.get(1) {
@@ -78,11 +90,17 @@ impl<'t> Reader<'t> {
         if self.problems.len() == MOST {
             return;
         }
-        let offset = |marker: &Marker| self.text.char_indices().nth(marker.index()).map_or(self.text.len(), |(at, _)| at);
+        let offset = |marker: &Marker| {
+            self.text.char_indices().nth(marker.index()).map_or(self.text.len(), |(at, _)| at)
+        };
         let start = offset(start).min(self.text.trim_end().len());
         let line = self.text[start..].split(['\r', '\n']).next().unwrap_or_default();
         let end = end.map(offset).filter(|end| *end > start).unwrap_or(usize::MAX).min(start + line.len());
-        self.problems.push(Problem::new(Code::InvalidConfig, Span::new(self.lead + start, self.lead + end), message));
+        self.problems.push(Problem::new(
+            Code::InvalidConfig,
+            Span::new(self.lead + start, self.lead + end),
+            message,
+        ));
     }
 
     fn report(&mut self, node: &Yaml, message: String) {
@@ -95,7 +113,10 @@ impl<'t> Reader<'t> {
             self.report(root, "The config must be a mapping of keys such as `work_item_schemas`.".into());
         }
         for (name, notes) in self.entries(root, "note_schemas") {
-            config.schemas.types.insert(name, Schema { lifecycle: Lifecycle::Auto, notes: self.notes(notes), traits: Vec::new() });
+            config.schemas.types.insert(
+                name,
+                Schema { lifecycle: Lifecycle::Auto, notes: self.notes(notes), traits: Vec::new() },
+            );
         }
         for (name, notes) in self.entries(root, "traits") {
             config.schemas.traits.insert(name, self.notes(notes));
@@ -103,8 +124,12 @@ impl<'t> Reader<'t> {
         for (name, schema) in self.entries(root, "work_item_schemas") {
             let key = if get(schema, "default_traits").is_some() { "default_traits" } else { "traits" };
             let traits = self.texts(schema, key).into_iter().map(|(name, _)| name).collect();
-            let lifecycle = get(schema, "lifecycle").and_then(|value| self.choice(value, "a lifecycle", Lifecycle::ALL));
-            config.schemas.types.insert(name, Schema { lifecycle: lifecycle.unwrap_or(Lifecycle::Auto), notes: self.notes(schema), traits });
+            let lifecycle =
+                get(schema, "lifecycle").and_then(|value| self.choice(value, "a lifecycle", Lifecycle::ALL));
+            config.schemas.types.insert(
+                name,
+                Schema { lifecycle: lifecycle.unwrap_or(Lifecycle::Auto), notes: self.notes(schema), traits },
+            );
         }
         for (trigger, label) in self.entries(root, "status_labels") {
             config.labels.0.extend(self.text(label, "A label").map(|label| (trigger, label)));
@@ -116,7 +141,8 @@ impl<'t> Reader<'t> {
             config.levels.extend(Code::parse(&name).zip(level.map(Severity::parse)));
         }
         let gates = self.texts(root, "required_gates");
-        config.required_gates = gates.into_iter().filter_map(|(_, gate)| self.choice(gate, "a gate", Gate::ALL)).collect();
+        config.required_gates =
+            gates.into_iter().filter_map(|(_, gate)| self.choice(gate, "a gate", Gate::ALL)).collect();
         let mut globs = GlobSetBuilder::new();
         for (pattern, node) in self.texts(root, "exclude") {
             match Glob::new(pattern.trim_start_matches("./").trim_matches('/')) {
@@ -134,13 +160,18 @@ impl<'t> Reader<'t> {
             self.report(node, format!("`{key}` must be a mapping of names to values."));
         }
         let pairs = merged(node).chain([node]).filter_map(|node| node.data.as_mapping()).flatten();
-        pairs.filter_map(|(name, value)| Some((self.text(name, "A name").filter(|name| name != "<<")?, value))).collect()
+        pairs
+            .filter_map(|(name, value)| Some((self.text(name, "A name").filter(|name| name != "<<")?, value)))
+            .collect()
     }
 
     fn texts<'y, 'a>(&mut self, parent: &'y Yaml<'a>, key: &str) -> Vec<(String, &'y Yaml<'a>)> {
         let Some(node) = get(parent, key) else { return Vec::new() };
         let elements = node.data.as_sequence().map_or(std::slice::from_ref(node), Vec::as_slice);
-        elements.iter().filter_map(|element| Some((self.text(element, &format!("An entry of `{key}`"))?, element))).collect()
+        elements
+            .iter()
+            .filter_map(|element| Some((self.text(element, &format!("An entry of `{key}`"))?, element)))
+            .collect()
     }
 
     fn text(&mut self, node: &Yaml, what: &str) -> Option<String> {
@@ -153,7 +184,10 @@ impl<'t> Reader<'t> {
 
     fn choice<T: Copy + std::fmt::Display>(&mut self, node: &Yaml, what: &str, choices: &[T]) -> Option<T> {
         let typed = scalar(node).unwrap_or_default();
-        let found = choices.iter().copied().find(|choice| choice.to_string().eq_ignore_ascii_case(&typed.replace('_', "-")));
+        let found = choices
+            .iter()
+            .copied()
+            .find(|choice| choice.to_string().eq_ignore_ascii_case(&typed.replace('_', "-")));
         if found.is_none() {
             self.report(node, format!("`{}` is not {what}. Use {}.", excerpt(&typed), list(choices, "or")));
         }
@@ -162,18 +196,31 @@ impl<'t> Reader<'t> {
 
     /// A list of notes, bare or under `notes`.
     fn notes(&mut self, holder: &Yaml) -> NoteSpecs {
-        let node = if holder.data.is_mapping() { get(holder, "notes") } else { Some(holder).filter(|node| !node.data.is_null()) };
+        let node = if holder.data.is_mapping() {
+            get(holder, "notes")
+        } else {
+            Some(holder).filter(|node| !node.data.is_null())
+        };
         let Some(node) = node else { return Vec::new() };
         if !node.data.is_sequence() {
             self.report(node, "Notes must be a list, each with a `key` and a `role`.".into());
         }
-        node.data.as_sequence().into_iter().flatten().filter_map(|note| self.note(note).map(Arc::new)).collect()
+        node.data
+            .as_sequence()
+            .into_iter()
+            .flatten()
+            .filter_map(|note| self.note(note).map(Arc::new))
+            .collect()
     }
 
     fn note(&mut self, node: &Yaml) -> Option<NoteSpec> {
         let key = get(node, "key").and_then(scalar).filter(|key| !section_slug(key).is_empty());
         let (Some(key), Some(role)) = (key.clone(), get(node, "role")) else {
-            let lacking = if key.is_none() { "a `key` with a letter or digit in it" } else { "a `role`: `queue`, `work` or `review`" };
+            let lacking = if key.is_none() {
+                "a `key` with a letter or digit in it"
+            } else {
+                "a `role`: `queue`, `work` or `review`"
+            };
             self.report_at(&node.span.start, None, format!("This note needs {lacking}."));
             return None;
         };
@@ -186,7 +233,8 @@ impl<'t> Reader<'t> {
             }
             length
         });
-        let mut prose = |key| get(node, key).and_then(|value| self.text(value, &format!("`{key}`"))).unwrap_or_default();
+        let mut prose =
+            |key| get(node, key).and_then(|value| self.text(value, &format!("`{key}`"))).unwrap_or_default();
         let (description, guidance) = (prose("description"), prose("guidance"));
         let phase = self.choice(role, "a note's role", &PHASES)?;
         let required = required.is_some_and(|word| truths[..2].contains(&word));

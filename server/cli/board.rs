@@ -1,0 +1,215 @@
+//! `board` and `inbox`.
+
+use std::fmt::Write as _;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::ValueEnum;
+use jiff::Timestamp;
+use serde_json::json;
+
+use super::terminal::{self, BOLD, DIM, RED, YELLOW, harmless, styled};
+use super::{Exit, check};
+use crate::engine::Actor;
+use crate::ops::board::{self, Board, Inbox};
+use crate::ops::card::{Card, Location, Viewer};
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    Text,
+    Json,
+    /// The dependency graph
+    Mermaid,
+}
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A folder, or any note of one workflow
+    #[arg(default_value = ".")]
+    path: PathBuf,
+    #[arg(long, value_enum, default_value = "text")]
+    format: Format,
+}
+
+#[derive(clap::Args)]
+pub struct InboxArguments {
+    /// A folder, or any note of one workflow
+    #[arg(default_value = ".")]
+    path: PathBuf,
+    #[arg(long, default_value = "text", value_parser = ["text", "json"])]
+    format: String,
+    /// The same as --format json
+    #[arg(long)]
+    json: bool,
+}
+
+fn viewer() -> Viewer<'static> {
+    Viewer {
+        actor: Actor::User,
+        now: Timestamp::now(),
+        locate: &|path| Location::Path(terminal::shown(path)),
+    }
+}
+
+pub fn run(arguments: &Arguments) -> Exit {
+    let (survey, viewer) = (check::survey(std::slice::from_ref(&arguments.path))?, viewer());
+    let boards: Vec<_> = survey.families().filter_map(|family| board::board(&family, &viewer)).collect();
+    match arguments.format {
+        Format::Json => terminal::print_json(&json!({ "boards": boards }))?,
+        Format::Mermaid => terminal::print(&mermaid(&boards))?,
+        Format::Text if boards.is_empty() => {
+            terminal::print("No workflow or item here. `agent-notes new` makes one.\n")?
+        }
+        Format::Text => terminal::print(&boards.iter().map(text).collect::<Vec<_>>().join("\n"))?,
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+pub fn inbox(arguments: &InboxArguments) -> Exit {
+    let (survey, viewer) = (check::survey(std::slice::from_ref(&arguments.path))?, viewer());
+    let mut inbox = Inbox::default();
+    survey.families().for_each(|family| inbox.add(&family, &viewer));
+    if arguments.json || arguments.format == "json" {
+        return terminal::print_json(&inbox).map(|()| ExitCode::SUCCESS);
+    }
+    let tray = |(name, cards): (&str, &Vec<Card>)| {
+        let entry = |card: &Card| {
+            format!(
+                "  {}  {}\n    {}\n",
+                line(card),
+                styled(DIM, &format!("[{}]", card.status)),
+                styled(DIM, card.location.as_str())
+            )
+        };
+        format!("{} ({})\n{}", styled(BOLD, name), cards.len(), cards.iter().map(entry).collect::<String>())
+    };
+    terminal::print(
+        &[("Waiting for a decision", &inbox.waiting), ("Ready", &inbox.ready), ("Stuck", &inbox.stuck)]
+            .map(tray)
+            .join("\n"),
+    )
+    .map(|()| ExitCode::SUCCESS)
+}
+
+fn line(card: &Card) -> String {
+    let waits: Vec<_> = card
+        .waits_for
+        .iter()
+        .map(|wanted| {
+            if wanted.met {
+                format!("{} ✓", wanted.id)
+            } else {
+                format!("{} ({})", wanted.id, wanted.status)
+            }
+        })
+        .collect();
+    let facts = [
+        ("", card.label.clone().unwrap_or_default()),
+        ("owner ", card.owner.clone().unwrap_or_default()),
+        ("waits for ", waits.join(", ")),
+        ("holds back ", card.holds_back.join(", ")),
+        ("needs notes ", card.missing_notes.join(", ")),
+    ];
+    let facts: Vec<_> = facts
+        .iter()
+        .filter(|(_, value)| !value.is_empty())
+        .map(|(name, value)| format!("{name}{value}"))
+        .collect();
+    let parts = [
+        Some(format!("{} {}", styled(BOLD, &card.id), harmless(&card.title))),
+        card.gate.map(|gate| styled(YELLOW, &format!("{gate} gate"))),
+        (!facts.is_empty()).then(|| styled(DIM, &facts.join("; "))),
+        card.fault.as_ref().map(|fault| styled(RED, fault)),
+    ];
+    parts.into_iter().flatten().collect::<Vec<_>>().join("  ")
+}
+
+fn text(board: &Board) -> String {
+    let heading = &board.heading;
+    let mut text = board
+        .workflow
+        .as_ref()
+        .map_or_else(|| styled(BOLD, &format!("Items in {}", heading.location.as_str())), line);
+    let state = board
+        .workflow
+        .as_ref()
+        .zip(board.mode)
+        .map(|(card, mode)| format!("{}, mode {mode}, ", card.status))
+        .unwrap_or_default();
+    let _ = writeln!(
+        text,
+        "\n{}",
+        styled(DIM, &format!("{state}{} of {} finished", heading.finished, heading.total))
+    );
+    for column in &board.columns {
+        for (at, card) in column.cards.iter().enumerate() {
+            let _ = writeln!(text, "  {:<9} {}", if at == 0 { column.status } else { "" }, line(card));
+        }
+    }
+    for (at, run) in board.runs.iter().enumerate() {
+        let _ = writeln!(
+            text,
+            "  {:<9} {}  {}",
+            if at == 0 { "runs" } else { "" },
+            line(run),
+            styled(DIM, &format!("[{}]", run.status))
+        );
+    }
+    board.problems.iter().for_each(|problem| drop(writeln!(text, "  {}", styled(RED, problem))));
+    text
+}
+
+/// Nodes are numbered and labels are spelled in entities, so that no id or title is read as Mermaid.
+fn mermaid(boards: &[Board]) -> String {
+    let label = |text: &str| {
+        harmless(text)
+            .chars()
+            .map(|c| {
+                if c.is_alphanumeric() || " .,-_".contains(c) {
+                    c.to_string()
+                } else {
+                    format!("#{};", c as u32)
+                }
+            })
+            .collect::<String>()
+    };
+    let mut graph = "flowchart LR\n".to_owned();
+    for (number, board) in boards.iter().enumerate() {
+        let _ = writeln!(
+            graph,
+            "  subgraph b{number}[\"{}\"]",
+            label(&format!("{} {}", board.heading.id, board.heading.title))
+        );
+        let cards: Vec<_> = board.columns.iter().flat_map(|column| &column.cards).collect();
+        let mut nodes: rustc_hash::FxHashMap<_, _> =
+            cards.iter().enumerate().map(|(at, card)| (card.id.as_str(), at)).collect();
+        for (at, card) in cards.iter().enumerate() {
+            let _ = writeln!(
+                graph,
+                "    b{number}n{at}[\"{}<br>{}\"]",
+                label(&format!("{} {}", card.id, card.title)),
+                label(&card.status)
+            );
+        }
+        for (at, wanted) in cards
+            .iter()
+            .enumerate()
+            .flat_map(|(at, card)| card.waits_for.iter().map(move |wanted| (at, wanted)))
+        {
+            let unused = nodes.len();
+            let from = *nodes.entry(&wanted.id).or_insert(unused);
+            let missing = if from == unused {
+                format!("[\"{}<br>missing\"]", label(&wanted.id))
+            } else {
+                String::new()
+            };
+            let _ = writeln!(
+                graph,
+                "    b{number}n{from}{missing} {} b{number}n{at}",
+                if wanted.met { "-->" } else { "-.->" }
+            );
+        }
+        graph.push_str("  end\n");
+    }
+    graph
+}

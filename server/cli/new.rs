@@ -1,0 +1,175 @@
+//! `agent-notes new`.
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use clap::Subcommand;
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use serde_json::json;
+
+use super::{Exit, moves, terminal};
+use crate::engine::{Actor, Mode};
+use crate::ops::scaffold::{self, Created, NewItem, NewTask, NewWorkflow};
+use crate::ops::{self, Disk, Outcome, Request};
+use crate::vault::locate;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(subcommand)]
+    what: What,
+    /// The new note's id [default: the next free one]
+    #[arg(long, global = true)]
+    id: Option<String>,
+    /// Print the result, or {"error": …}, as JSON
+    #[arg(long, global = true)]
+    json: bool,
+}
+
+#[derive(clap::Args)]
+struct Links {
+    /// The id of what this is a part of
+    #[arg(long, value_name = "ID")]
+    parent: Option<String>,
+    /// The ids that must be finished first
+    #[arg(long, value_name = "ID,…", value_delimiter = ',')]
+    depends_on: Option<Vec<String>>,
+    /// The schema in the config that names its required notes
+    #[arg(long = "type", value_name = "SCHEMA")]
+    item_type: Option<String>,
+}
+
+#[derive(Subcommand)]
+enum What {
+    /// A workflow, with its tasks and its runs, reviews and output notes
+    Workflow {
+        title: String,
+        #[arg(long, value_name = "DIR", default_value = ".")]
+        folder: PathBuf,
+        /// What the workflow is for
+        #[arg(long, value_name = "TEXT")]
+        goal: Option<String>,
+        /// Which gates need the user's approval [default: plan]
+        #[arg(long, value_parser = modes())]
+        mode: Option<Mode>,
+        /// A task to start with; may be repeated [default: one planning task]
+        #[arg(long = "task", value_name = "TITLE")]
+        tasks: Vec<String>,
+    },
+    /// A task in a workflow
+    Task {
+        /// The workflow's note
+        workflow: PathBuf,
+        title: String,
+        /// What the task is for
+        #[arg(long, value_name = "TEXT")]
+        goal: Option<String>,
+        /// What the reviewer will hold the work against
+        #[arg(long, value_name = "TEXT")]
+        criteria: Option<String>,
+        #[command(flatten)]
+        links: Links,
+    },
+    /// A record of one command run in a workflow
+    Run {
+        /// The workflow's note
+        workflow: PathBuf,
+        title: String,
+        /// The command to record; it is never executed
+        #[arg(long, value_name = "TEXT")]
+        command: Option<String>,
+    },
+    /// A work item
+    Item {
+        title: String,
+        #[arg(long, value_name = "DIR", default_value = ".")]
+        folder: PathBuf,
+        #[arg(long, value_name = "TEXT")]
+        description: Option<String>,
+        #[arg(long, value_name = "TAG,…", value_delimiter = ',')]
+        tags: Option<Vec<String>>,
+        /// Traits from the config, each adding notes
+        #[arg(long, value_name = "TRAIT,…", value_delimiter = ',')]
+        traits: Option<Vec<String>>,
+        #[command(flatten)]
+        links: Links,
+    },
+}
+
+fn modes() -> impl TypedValueParser<Value = Mode> {
+    let names = Mode::ALL.iter().map(|mode| PossibleValue::new(mode.name()).help(mode.meaning()));
+    PossibleValuesParser::new(names).map(|name| Mode::parse(&name).unwrap_or(Mode::Manual))
+}
+
+fn create(what: What, id: Option<String>) -> Outcome<Created> {
+    let real = |folder: &Path| dunce::canonicalize(folder).unwrap_or_else(|_| locate(folder));
+    match what {
+        What::Workflow { title, folder, goal, mode, tasks } => {
+            let (folder, tasks) = (
+                real(&folder),
+                tasks.into_iter().map(|title| NewTask { title, ..NewTask::default() }).collect(),
+            );
+            scaffold::create_workflow(
+                &Disk::around(&folder),
+                &folder,
+                &NewWorkflow { id, title, goal: goal.unwrap_or_default(), mode, tasks },
+            )
+        }
+        What::Task { workflow, title, goal, criteria, links: Links { parent, depends_on, item_type } } => {
+            let (path, task) = (
+                locate(&workflow),
+                NewTask {
+                    id,
+                    title,
+                    goal,
+                    acceptance_criteria: criteria,
+                    parent_id: parent,
+                    depends_on,
+                    item_type,
+                },
+            );
+            ops::transact(&Disk::around(&path), &path, None, |desk| scaffold::add_task(desk, &path, &task))
+        }
+        What::Run { workflow, title, command } => {
+            let path = locate(&workflow);
+            ops::transact(&Disk::around(&path), &path, None, |desk| {
+                scaffold::add_run(desk, &path, id.as_ref(), &title, command.as_deref().unwrap_or_default())
+            })
+        }
+        What::Item {
+            title,
+            folder,
+            description,
+            tags,
+            traits,
+            links: Links { parent, depends_on, item_type },
+        } => {
+            let (folder, item) = (
+                real(&folder),
+                NewItem { id, title, description, item_type, tags, traits, parent_id: parent, depends_on },
+            );
+            scaffold::create_item(
+                &Disk::around(&folder),
+                &folder,
+                &item,
+                &Request::by(Actor::agent(moves::ACTOR)),
+            )
+        }
+    }
+}
+
+pub fn run(arguments: Arguments) -> Exit {
+    let done = match create(arguments.what, arguments.id) {
+        Ok(done) => done,
+        Err(refusal) => return terminal::refuse(&refusal, arguments.json),
+    };
+    let path = terminal::shown(&done.result.path);
+    if arguments.json {
+        let mut result = json!(done.result.note);
+        result["path"] = json!(path);
+        result["written"] = done.written.iter().map(|path| terminal::shown(path)).collect();
+        terminal::print_json(&result)?;
+    } else {
+        terminal::print(&format!("{}\n", terminal::harmless(&path)))?;
+    }
+    Ok(ExitCode::SUCCESS)
+}

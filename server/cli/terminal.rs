@@ -1,0 +1,84 @@
+//! Output. Colour appears only on a terminal, and no text from a note can steer one.
+
+use std::io::{ErrorKind, Write as _};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::sync::LazyLock;
+
+use clap::builder::styling::{AnsiColor, Style};
+use serde::Serialize;
+use serde_json::json;
+
+use super::{Exit, Trouble};
+use crate::engine::Refusal;
+
+pub const BOLD: Style = Style::new().bold();
+pub const DIM: Style = Style::new().dimmed();
+pub const RED: Style = AnsiColor::Red.on_default().bold();
+pub const YELLOW: Style = AnsiColor::Yellow.on_default().bold();
+
+/// Puts a visible stand-in of the same length in bytes for each control character, so that spans still fit.
+pub fn harmless(text: &str) -> String {
+    let stand_in = |c: char| match c {
+        '\t' => c,
+        '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{2028}' | '\u{2029}' => {
+            char::REPLACEMENT_CHARACTER
+        }
+        _ if !c.is_control() => c,
+        _ if c.is_ascii() => '?',
+        _ => '¿',
+    };
+    text.chars().map(stand_in).collect()
+}
+
+pub fn styled(style: Style, text: &str) -> String {
+    format!("{style}{}{style:#}", harmless(text))
+}
+
+pub fn print(text: &str) -> Result<(), Trouble> {
+    match anstream::stdout().write_all(text.as_bytes()) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            Err(Trouble(format!("The output cannot be written: {error}.")))
+        }
+        _ => Ok(()),
+    }
+}
+
+pub fn print_json(value: &impl Serialize) -> Result<(), Trouble> {
+    let json = serde_json::to_string_pretty(value).map_err(|error| Trouble(error.to_string()))?;
+    // JSON escapes the other control characters itself.
+    let escaped = |c: char| {
+        if matches!(c, '\u{7f}'..='\u{9f}') { format!("\\u{:04x}", c as u32) } else { c.to_string() }
+    };
+    print(&if json.contains(|c| matches!(c, '\u{7f}'..='\u{9f}')) {
+        json.chars().map(escaped).collect::<String>() + "\n"
+    } else {
+        json + "\n"
+    })
+}
+
+pub fn complain(label: &str, message: &str) {
+    let _ = writeln!(anstream::stderr(), "{}: {}", styled(RED, label), harmless(message));
+}
+
+pub fn refuse(refusal: &Refusal, as_json: bool) -> Exit {
+    match as_json {
+        true => print_json(&json!({ "error": refusal }))?,
+        false => complain(
+            &format!("refused[{}]", json!(refusal.code).as_str().unwrap_or_default()),
+            &refusal.message,
+        ),
+    }
+    Ok(ExitCode::FAILURE)
+}
+
+/// A path as the user would type it from here.
+pub fn shown(path: &Path) -> String {
+    static HERE: LazyLock<Option<PathBuf>> = LazyLock::new(|| dunce::canonicalize(".").ok());
+    let relative = HERE.as_ref().and_then(|here| path.strip_prefix(here).ok()).unwrap_or(path);
+    if relative.as_os_str().is_empty() { ".".to_owned() } else { relative.to_string_lossy().into_owned() }
+}
+
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}

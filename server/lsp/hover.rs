@@ -1,0 +1,139 @@
+//! Hover on a status, an id, a key or a mode. Whatever comes from a note is shown as text.
+
+use std::fmt::Write as _;
+
+use jiff::Timestamp;
+use tower_lsp::lsp_types::{Hover, HoverContents, MarkupContent, MarkupKind, Position};
+
+use super::navigate::Symbol;
+use super::workspace::View;
+use crate::engine::names::excerpt;
+use crate::engine::{Actor, Kind, Mode};
+use crate::note::{Form, Span, prose};
+use crate::ops::card::{Dealer, Location, Viewer};
+use crate::ops::context::{self, shortened};
+
+const LONGEST_QUOTE: usize = 700;
+
+/// Someone's text, unable to become a link, an image or HTML.
+pub fn text(raw: &str) -> String {
+    prose::inline(raw, Form::Markdown)
+}
+
+/// One of our messages. Its code spans stay, unless a quoted value could have broken out of one.
+fn sentence(message: &str) -> String {
+    if message.contains(['<', '[']) { text(message) } else { message.to_owned() }
+}
+
+fn quote(raw: &str) -> String {
+    raw.lines().map(|line| format!("> {}  ", text(line))).collect::<Vec<_>>().join("\n")
+}
+
+pub fn hover(view: &View, position: Position) -> Option<Hover> {
+    let offset = view.offset(position);
+    let note = &view.file.note;
+    let is_here = |span: Span| span != Span::default() && span.touches(Span::at(offset));
+    let (value, span) = if is_here(note.node.status.span) {
+        (status(view)?, note.node.status.span)
+    } else if let Some(entry) = note.tasks.iter().find(|entry| is_here(entry.status.span)) {
+        (card(view, &Symbol { kind: Kind::Task, id: entry.id.value.to_string() })?, entry.status.span)
+    } else if let Some((symbol, span)) = view.symbol_at(offset) {
+        (card(view, &symbol)?, span)
+    } else {
+        field(view, offset)?
+    };
+    Some(Hover {
+        contents: HoverContents::Markup(MarkupContent { kind: MarkupKind::Markdown, value }),
+        range: Some(view.range(span)),
+    })
+}
+
+fn status(view: &View) -> Option<String> {
+    let (file, status) = (view.file, view.file.note.status()?);
+    let mut shown = format!("**{status}**: {}\n", status.meaning());
+    let (open, held): (Vec<_>, Vec<_>) =
+        view.offers().into_iter().partition(|offer| offer.held_back.is_none());
+    if !open.is_empty() {
+        let spelled = open.iter().map(|offer| {
+            if offer.name == offer.to.name() {
+                format!("`{}`", offer.to)
+            } else {
+                format!("`{}` (to {})", offer.name, offer.to)
+            }
+        });
+        let _ = write!(shown, "\nLegal moves: {}\n", spelled.collect::<Vec<_>>().join(", "));
+    }
+    if !held.is_empty() {
+        shown.push_str("\nHeld back:\n");
+        held.iter().for_each(|offer| {
+            drop(writeln!(
+                shown,
+                "- `{}`: {}",
+                offer.name,
+                sentence(offer.held_back.as_deref().unwrap_or_default())
+            ))
+        });
+    }
+    let needed = view.family.situation(file, None)?.notes_needed();
+    if !needed.is_empty() {
+        shown.push_str("\nNotes that the next move needs:\n");
+        needed
+            .iter()
+            .for_each(|spec| drop(writeln!(shown, "- **{}** {}", text(&spec.key), text(&spec.description))));
+    }
+    if file.note.kind?.gate_state(status).is_some() {
+        context::grounds(view.page)
+            .iter()
+            .for_each(|(heading, body)| drop(write!(shown, "\n**{}**\n\n{}\n", text(heading), quote(body))));
+    }
+    Some(shown)
+}
+
+fn card(view: &View, symbol: &Symbol) -> Option<String> {
+    let viewer =
+        Viewer { actor: Actor::User, now: Timestamp::now(), locate: &|_| Location::Name(String::new()) };
+    let dealer = Dealer::new(view.family, &viewer);
+    let card = match view.note_of(symbol) {
+        Some(file) => dealer.card(file),
+        None => dealer.card_of(view.family.node(&symbol.id).filter(|_| symbol.kind == Kind::Task)?)?,
+    };
+    let waits: Vec<_> = card
+        .waits_for
+        .iter()
+        .map(|wanted| format!("{} ({}{})", wanted.id, if wanted.met { "✓ " } else { "" }, wanted.status))
+        .collect();
+    let mode = view
+        .note_of(symbol)
+        .filter(|_| symbol.kind == Kind::Workflow)
+        .map(|file| view.family.policy(file).mode.to_string());
+    let facts = [
+        (if card.kind == Kind::Item { "Role" } else { "Status" }, card.status),
+        ("Approval mode", mode.unwrap_or_default()),
+        ("Owner", card.owner.unwrap_or_default()),
+        ("Waits for", waits.join(", ")),
+        ("Holds back", card.holds_back.join(", ")),
+        ("Needs notes", card.missing_notes.join(", ")),
+    ];
+    let lines = facts
+        .into_iter()
+        .filter(|(_, value)| !value.is_empty())
+        .map(|(name, value)| format!("- {name}: {}\n", text(&shortened(value, LONGEST_QUOTE))));
+    Some(format!("**{}** {}\n\n{}", text(&card.id), text(&excerpt(&card.title)), lines.collect::<String>()))
+}
+
+fn field(view: &View, offset: usize) -> Option<(String, Span)> {
+    let cursor = view.page.cursor(offset).filter(|cursor| cursor.in_string)?;
+    let word = cursor.word.of(view.page.text);
+    let meaning = match cursor.key.as_deref() {
+        None => {
+            super::completion::fields_at(&cursor, view.file.note.kind)
+                .into_iter()
+                .find(|field| field.name == word)?
+                .meaning
+        }
+        Some("approvalMode") => Mode::parse(word)?.meaning(),
+        Some("type") => Kind::parse(word)?.meaning(),
+        Some(_) => return None,
+    };
+    Some((format!("**{word}**: {meaning}"), cursor.word))
+}

@@ -1,0 +1,296 @@
+//! The background thread that reads the roots and then follows the disk.
+
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, RecvTimeoutError};
+use std::time::{Duration, Instant};
+
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+use tower_lsp::lsp_types::MessageType;
+
+use super::document::RELOAD_GRACE;
+use super::workspace::Workspace;
+use crate::vault::config::{ORCHESTRATOR_FOLDER, is_config};
+use crate::vault::walk::{self, Listing};
+use crate::vault::watch::{POLL_INTERVAL, Report, Watcher};
+use crate::vault::{Place, is_markdown, name_of};
+
+/// Editors save in place, so a change is read only once the disk has been quiet this long.
+const QUIET: Duration = Duration::from_millis(25);
+const LONGEST_WAIT: Duration = Duration::from_millis(250);
+/// How many files are taken in under one hold of the lock, so that typing is answered in between.
+const BATCH: usize = 256;
+
+pub enum Job {
+    Everything,
+    /// A note was opened there, or the last one closed.
+    Folder(PathBuf),
+    Disk(Report),
+}
+
+struct Scanner {
+    workspace: Arc<Workspace>,
+    watcher: Watcher,
+    walked: FxHashSet<PathBuf>,
+    /// For a file that symlinked notes lead to, those notes.
+    links: FxHashMap<PathBuf, BTreeSet<PathBuf>>,
+    /// Open files to look at again once their editor has had time to reload.
+    due: VecDeque<(Instant, PathBuf)>,
+}
+
+pub fn run(workspace: Arc<Workspace>, jobs: &Receiver<Job>) {
+    let sender = workspace.jobs.clone();
+    let watcher = Watcher::new(move |report| drop(sender.send(Job::Disk(report))));
+    let mut scanner = Scanner {
+        workspace,
+        watcher,
+        walked: FxHashSet::default(),
+        links: FxHashMap::default(),
+        due: VecDeque::new(),
+    };
+    loop {
+        let first = match scanner.due.front() {
+            Some((at, _)) => jobs.recv_timeout(at.saturating_duration_since(Instant::now())),
+            None => jobs.recv().map_err(RecvTimeoutError::from),
+        };
+        if matches!(first, Err(RecvTimeoutError::Disconnected)) {
+            return;
+        }
+        let (started, waits) = (Instant::now(), matches!(first, Ok(Job::Disk(_))));
+        let more = std::iter::from_fn(|| {
+            (waits && started.elapsed() < LONGEST_WAIT).then(|| jobs.recv_timeout(QUIET).ok())?
+        });
+        let batch: Vec<_> = first.ok().into_iter().chain(more).collect();
+        if catch_unwind(AssertUnwindSafe(|| scanner.work(batch))).is_err() {
+            scanner.workspace.output.show(
+                MessageType::ERROR,
+                "agent-notes hit a bug while reading notes, so some diagnostics may be missing.",
+            );
+            scanner.workspace.settled.send_replace(true);
+        }
+    }
+}
+
+impl Scanner {
+    fn work(&mut self, jobs: Vec<Job>) {
+        let (mut changed, mut everything) = (BTreeSet::new(), false);
+        for job in jobs {
+            match job {
+                Job::Everything | Job::Disk(Report::Overflow) => everything = true,
+                Job::Folder(folder) => self.read_folder(&folder),
+                Job::Disk(Report::Changed(paths)) => changed.extend(paths),
+                Job::Disk(Report::Polling(cause)) => {
+                    let message = format!(
+                        "agent-notes cannot watch more folders ({cause}), so it checks the rest every {} s. Raising the system's limit on file watches ends this.",
+                        POLL_INTERVAL.as_secs()
+                    );
+                    self.workspace.output.show(MessageType::WARNING, &message);
+                }
+            }
+        }
+        changed.extend(
+            changed.iter().filter_map(|path| self.links.get(path)).flatten().cloned().collect::<Vec<_>>(),
+        );
+        let open = changed.iter().filter(|path| self.workspace.documents.contains_key(*path));
+        self.due.extend(open.map(|path| (Instant::now() + RELOAD_GRACE + LONGEST_WAIT, path.clone())));
+        while let Some((_, path)) = self.due.pop_front_if(|(at, _)| *at <= Instant::now()) {
+            changed.extend(is_markdown(&path).then_some(path));
+        }
+        for path in changed.iter().filter(|path| Place::is_shaped_by(path)) {
+            let governed = path.ancestors().skip(1).find(|folder| name_of(folder) != ORCHESTRATOR_FOLDER);
+            self.workspace.places.forget(governed.unwrap_or(path));
+            self.watcher.forget(path);
+            everything = true;
+        }
+        if everything || changed.iter().any(|path| name_of(path) == ".gitignore") {
+            self.read_everything()
+        } else {
+            self.follow(changed)
+        }
+    }
+
+    fn read_everything(&mut self) {
+        let workspace = self.workspace.clone();
+        let roots = workspace.state.lock().roots.clone();
+        self.walked.clear();
+        let mut listings = self.walk(&roots);
+        let state = workspace.state.lock();
+        let listed: FxHashSet<_> = listings.iter().map(|listing| listing.folder.as_path()).collect();
+        let open = workspace
+            .documents
+            .iter()
+            .filter_map(|document| document.key().parent().map(Path::to_path_buf))
+            .collect::<Vec<_>>();
+        let others: BTreeSet<_> = state
+            .index
+            .folders()
+            .map(|folder| folder.to_path_buf())
+            .chain(open)
+            .filter(|folder| !listed.contains(folder.as_path()))
+            .collect();
+        drop(state);
+        listings.extend(others.into_iter().map(|folder| Listing { folder, files: Vec::new() }));
+        self.take_in(listings);
+        roots.iter().for_each(|root| self.watch_above(root));
+
+        let mut state = workspace.state.lock();
+        workspace.settled.send_replace(true);
+        std::mem::take(&mut state.deferred).into_iter().for_each(|group| state.index.touch(group));
+        workspace.publish(&mut state);
+        drop(state);
+        self.follow_configs();
+        workspace.changed.notify_one();
+    }
+
+    fn walk(&mut self, roots: &[PathBuf]) -> Vec<Listing> {
+        walk::walk(roots, |folder| {
+            self.watcher.watch(folder);
+            self.walked.insert(folder.to_owned());
+        })
+    }
+
+    /// A config may appear above a root, up to the top of its checkout or vault.
+    fn watch_above(&mut self, folder: &Path) {
+        let place = self.workspace.places.of(folder);
+        let top = place.checkout.as_deref().or(place.vault_root.as_deref()).unwrap_or(folder);
+        folder
+            .ancestors()
+            .take_while(|above| above.starts_with(top))
+            .for_each(|above| self.watcher.watch(above));
+    }
+
+    fn follow_configs(&mut self) {
+        let workspace = &self.workspace;
+        let in_use: Vec<_> =
+            workspace.places.configs().iter().filter_map(|config| config.path.clone()).collect();
+        // A new `.taskorchestrator` folder may still be empty.
+        let folders = in_use.iter().filter_map(|path| path.parent().map(Path::to_path_buf));
+        folders.chain(workspace.places.orchestrator_folders()).for_each(|folder| self.watcher.watch(&folder));
+        let mut state = workspace.state.lock();
+        let shown: Vec<_> =
+            state.published.keys().map(PathBuf::from).filter(|path| is_config(path)).collect();
+        in_use.iter().chain(&shown).for_each(|path| workspace.publish_config(&mut state, path));
+    }
+
+    fn take_in(&mut self, listings: Vec<Listing>) {
+        let workspace = self.workspace.clone();
+        let mut listings = listings.into_iter().peekable();
+        while listings.peek().is_some() {
+            let mut count = 0;
+            let batch: Vec<_> = std::iter::from_fn(|| {
+                listings.next_if(|_| count < BATCH).inspect(|listing| count += listing.files.len() + 1)
+            })
+            .collect();
+            let visited: Vec<_> = batch
+                .iter()
+                .map(|listing| workspace.state.lock().visited.contains(&listing.folder))
+                .collect();
+            let load = |(listing, is_visited): (&Listing, &bool)| {
+                if *is_visited {
+                    Listing::of(&listing.folder).load(&workspace.places)
+                } else {
+                    listing.load(&workspace.places)
+                }
+            };
+            let loaded: Vec<_> = batch.par_iter().zip(&visited).map(load).collect();
+            for file in loaded.iter().flatten() {
+                self.watch_link(&file.path, file.link_target.clone());
+            }
+            let mut state = workspace.state.lock();
+            for ((listing, files), was_visited) in batch.iter().zip(loaded).zip(visited) {
+                // A folder that was opened meanwhile has a job of its own waiting.
+                if was_visited || !state.visited.contains(&listing.folder) {
+                    workspace.take_folder(&mut state, &listing.folder, files);
+                }
+            }
+            workspace.publish(&mut state);
+            parking_lot::MutexGuard::unlock_fair(state);
+        }
+    }
+
+    fn watch_link(&mut self, link: &Path, target: Option<PathBuf>) {
+        let Some(target) = target else { return };
+        target.parent().into_iter().for_each(|folder| self.watcher.watch(folder));
+        self.links.entry(target).or_default().insert(link.to_owned());
+    }
+
+    fn read_folder(&mut self, folder: &Path) {
+        let is_visited = self.workspace.state.lock().visited.contains(folder);
+        let mut listing = Listing::of(folder);
+        if is_visited {
+            self.watch_above(folder);
+        } else {
+            let admitted =
+                if self.walked.contains(folder) { walk::admitted(folder) } else { FxHashSet::default() };
+            listing.files.retain(|(path, _)| admitted.contains(path));
+        }
+        self.take_in(vec![listing]);
+        self.follow_configs();
+    }
+
+    fn follow(&mut self, changed: BTreeSet<PathBuf>) {
+        let workspace = self.workspace.clone();
+        let mut admitted: BTreeMap<PathBuf, FxHashSet<PathBuf>> = BTreeMap::new();
+        let (mut files, mut new_folders, mut listings) = (Vec::new(), Vec::new(), Vec::new());
+        for path in changed {
+            let Some(folder) = path.parent() else { continue };
+            // A folder that was replaced has lost its watch, so it is taken as gone and then as new.
+            let was_folder = self.walked.contains(&path) || workspace.state.lock().visited.contains(&path);
+            let is_in_walk = self.walked.contains(folder);
+            let mut is_admitted = || {
+                is_in_walk
+                    && admitted
+                        .entry(folder.to_owned())
+                        .or_insert_with(|| walk::admitted(folder))
+                        .contains(&path)
+            };
+            if was_folder {
+                self.watcher.forget(&path);
+                self.walked.retain(|folder| !folder.starts_with(&path));
+                let state = workspace.state.lock();
+                listings.extend(
+                    state
+                        .index
+                        .folders()
+                        .filter(|folder| folder.starts_with(&path))
+                        .map(|folder| Listing { folder: folder.to_path_buf(), files: Vec::new() }),
+                );
+                state
+                    .visited
+                    .iter()
+                    .filter(|folder| folder.starts_with(&path))
+                    .for_each(|folder| self.watcher.watch(folder));
+            }
+            if path.is_dir() {
+                if is_admitted() || workspace.state.lock().roots.contains(&path) {
+                    new_folders.push(path);
+                }
+            } else if is_markdown(&path) {
+                let state = workspace.state.lock();
+                let is_known = state.visited.contains(folder)
+                    || state.index.get(&path).is_some()
+                    || workspace.documents.contains_key(&path);
+                drop(state);
+                if is_known || is_admitted() {
+                    self.watch_link(
+                        &path,
+                        path.is_symlink().then(|| dunce::canonicalize(&path).ok()).flatten(),
+                    );
+                    files.push(path);
+                }
+            }
+        }
+        let found = self.walk(&new_folders);
+        listings.retain(|old| found.iter().all(|new| new.folder != old.folder));
+        listings.extend(found);
+        new_folders.iter().for_each(|folder| workspace.places.forget(folder));
+        self.take_in(listings);
+        files.chunks(BATCH).for_each(|files| workspace.reread(files));
+        if !new_folders.is_empty() {
+            self.follow_configs();
+        }
+    }
+}

@@ -1,0 +1,102 @@
+//! Document and workspace symbols.
+
+use tower_lsp::lsp_types::*;
+
+use super::workspace::{View, Workspace};
+use crate::engine::Kind;
+use crate::engine::names::excerpt;
+use crate::note::{Entry, Span};
+
+const MOST_FOUND: usize = 500;
+
+fn label(entry: &Entry, fallback: &str) -> String {
+    let label = excerpt(format!("{} {}", entry.id.value, entry.title).trim());
+    if label.is_empty() { fallback.to_owned() } else { label }
+}
+
+fn icon(kind: Option<Kind>) -> SymbolKind {
+    match kind {
+        Some(Kind::Workflow) => SymbolKind::MODULE,
+        Some(Kind::Task | Kind::Item) => SymbolKind::OBJECT,
+        Some(Kind::Run) => SymbolKind::FUNCTION,
+        _ => SymbolKind::FILE,
+    }
+}
+
+#[allow(deprecated, reason = "the protocol's struct has a deprecated field")]
+fn information(
+    name: String,
+    kind: SymbolKind,
+    location: Location,
+    container_name: Option<String>,
+) -> SymbolInformation {
+    SymbolInformation { name, kind, location, container_name, tags: None, deprecated: None }
+}
+
+/// The note, with its tasks and its events under it.
+#[allow(deprecated, reason = "the protocol's struct has a deprecated field")]
+pub fn of_document(view: &View) -> DocumentSymbolResponse {
+    let note = &view.file.note;
+    let symbol = |name, detail: &str, kind, span| DocumentSymbol {
+        name,
+        detail: Some(excerpt(detail)),
+        kind,
+        range: view.range(span),
+        selection_range: view.range(span),
+        children: None,
+        tags: None,
+        deprecated: None,
+    };
+    let tasks = note
+        .tasks
+        .iter()
+        .map(|entry| symbol(label(entry, "task"), entry.status.as_str(), SymbolKind::OBJECT, entry.id.span));
+    let events = view.page.events().into_iter().map(|(span, event)| {
+        let name =
+            excerpt(&format!("Event {} {}", event.kind, event.status.unwrap_or_default())).trim().to_owned();
+        symbol(name, &format!("{}, {}", event.actor, event.at), SymbolKind::EVENT, span)
+    });
+    let children: Vec<_> = tasks.chain(events).collect();
+    let own = symbol(
+        label(&note.node, view.file.name()),
+        note.node.status.as_str(),
+        icon(note.kind),
+        note.node.id.span,
+    );
+    if view.workspace.abilities.symbol_tree {
+        return DocumentSymbolResponse::Nested(vec![DocumentSymbol {
+            range: view.range(Span::new(0, view.page.text.len())),
+            children: Some(children),
+            ..own
+        }]);
+    }
+    let uri = view.workspace.uris.uri(&view.file.path);
+    let flat = |symbol: DocumentSymbol| {
+        information(symbol.name, symbol.kind, Location::new(uri.clone(), symbol.range), None)
+    };
+    DocumentSymbolResponse::Flat(std::iter::once(own).chain(children).map(flat).collect())
+}
+
+/// The notes whose id, title, status or workflow holds every word of the query.
+pub fn of_workspace(workspace: &Workspace, query: &str) -> Vec<SymbolInformation> {
+    let (state, query) = (workspace.state.lock(), query.to_lowercase());
+    let mut found: Vec<_> = state.index.files().filter(|file| !file.id().is_empty()).collect();
+    found.retain(|file| {
+        let node = &file.note.node;
+        let words =
+            format!("{} {} {} {}", node.id.value, node.title, node.status.value, file.note.workflow_id.value)
+                .to_lowercase();
+        query.split_whitespace().all(|word| words.contains(word))
+    });
+    found.sort_unstable_by_key(|file| (!file.id().eq_ignore_ascii_case(&query), file.path.as_os_str()));
+    let symbol = |file: &crate::vault::NoteFile| {
+        let location = workspace.location(file, file.note.node.id.span);
+        information(
+            label(&file.note.node, file.name()),
+            icon(file.note.kind),
+            location,
+            file.workflow_id().map(str::to_owned),
+        )
+    };
+    found.into_iter().take(MOST_FOUND).map(symbol).collect()
+}

@@ -1,0 +1,80 @@
+//! The requests behind the editors' boards and panels.
+
+use jiff::Timestamp;
+use serde::Deserialize;
+use serde_json::{Value, json};
+use tower_lsp::lsp_types::Url;
+
+use super::workspace::Workspace;
+use crate::engine::Actor;
+use crate::ops::board::{self, Inbox};
+use crate::ops::card::{Location, Viewer};
+use crate::ops::context;
+use crate::vault::{Family, Group, Scope};
+
+#[derive(Debug, Default, Deserialize)]
+pub struct About {
+    pub uri: Option<Url>,
+}
+
+impl Workspace {
+    fn as_user<T>(&self, look: impl FnOnce(&Viewer) -> T) -> T {
+        look(&Viewer {
+            actor: Actor::User,
+            now: Timestamp::now(),
+            locate: &|path| Location::Uri(self.uris.uri(path).into()),
+        })
+    }
+
+    /// The lock is let go between families, so that typing is answered meanwhile.
+    fn each_family(&self, mut visit: impl FnMut(&Family)) {
+        let homes: Vec<_> = self.state.lock().index.homes().into_iter().cloned().collect();
+        for home in homes {
+            let state = self.state.lock();
+            visit(&state.index.family(&home));
+            parking_lot::MutexGuard::unlock_fair(state);
+        }
+    }
+}
+
+/// Every board's heading, and the board of `uri`: failing that, the first with a decision waiting.
+pub fn board(workspace: &Workspace, about: &About) -> Value {
+    workspace.as_user(|viewer| {
+        let mut boards = Vec::new();
+        workspace.each_family(|family| {
+            boards.extend(board::heading(family, viewer).map(|heading| (heading, family.home.clone())))
+        });
+        let paths =
+            about.uri.as_ref().and_then(|uri| workspace.uris.path(uri).zip(workspace.uris.folder(uri)));
+        let state = workspace.state.lock();
+        let asked = paths.map(|(path, folder)| {
+            state
+                .index
+                .get(&path)
+                .map_or(Group { folder: folder.into(), scope: Scope::Items }, |file| file.group())
+        });
+        let asked = asked.map(|group| state.index.family(&group)).filter(|family| !family.members.is_empty());
+        let usual =
+            || Some(state.index.family(&boards.iter().min_by_key(|(heading, _)| heading.waiting == 0)?.1));
+        let shown = asked
+            .and_then(|family| board::board(&family, viewer))
+            .or_else(|| board::board(&usual()?, viewer));
+        drop(state);
+        json!({ "boards": boards.iter().map(|(heading, _)| heading).collect::<Vec<_>>(), "board": shown })
+    })
+}
+
+pub fn inbox(workspace: &Workspace) -> Value {
+    let mut inbox = Inbox::default();
+    workspace.as_user(|viewer| workspace.each_family(|family| inbox.add(family, viewer)));
+    json!(inbox)
+}
+
+pub fn note(workspace: &Workspace, about: &About) -> Value {
+    let context = |uri| {
+        workspace.view(uri, |view| {
+            Some(workspace.as_user(|viewer| context::context(view.family, view.file, view.page, viewer)))
+        })
+    };
+    json!(about.uri.as_ref().and_then(context))
+}

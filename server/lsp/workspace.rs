@@ -1,0 +1,285 @@
+//! The server's state: the index, with open buffers laid over the disk.
+//!
+//! Whoever needs both takes `state` first and a document second.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::Sender;
+
+use dashmap::DashMap;
+use parking_lot::Mutex;
+use ropey::Rope;
+use rustc_hash::{FxHashMap, FxHashSet};
+use tokio::sync::{Notify, watch};
+use tower_lsp::lsp_types::{DidChangeTextDocumentParams, Location, Position, Range, TextDocumentItem, Url};
+
+use super::client::Abilities;
+use super::convert::{self, Uris};
+use super::document::Document;
+use super::scan::Job;
+use super::transport::Output;
+use crate::note::{Page, Span, revision};
+use crate::vault::config::is_config;
+use crate::vault::walk::Listing;
+use crate::vault::{Family, Group, Index, NoteFile, Places, is_markdown, read_text};
+
+pub struct Workspace {
+    pub abilities: Abilities,
+    pub output: Output,
+    pub uris: Uris,
+    pub places: Places,
+    pub documents: DashMap<PathBuf, Document>,
+    pub state: Mutex<State>,
+    /// True once every root has been read.
+    pub settled: watch::Sender<bool>,
+    /// Something that a board or a lens shows may have changed.
+    pub changed: Notify,
+    pub jobs: Sender<Job>,
+}
+
+#[derive(Default)]
+pub struct State {
+    pub index: Index,
+    pub roots: Vec<PathBuf>,
+    /// The folders of open notes, which are read whatever the walk skips.
+    pub visited: FxHashSet<PathBuf>,
+    /// For each file that has diagnostics in the editor, their hash and the URI they went to.
+    pub published: FxHashMap<OsString, (u64, Url)>,
+    /// Files that have left the index, or whose editor waits for an answer, since the last publish.
+    pub owed: FxHashSet<PathBuf>,
+    /// Families with a diagnostic that waits for the whole index.
+    pub deferred: FxHashSet<Group>,
+}
+
+/// One note as a request sees it.
+pub struct View<'a> {
+    pub workspace: &'a Workspace,
+    pub family: &'a Family<'a>,
+    pub file: &'a NoteFile,
+    pub page: &'a Page<'a>,
+    rope: &'a Rope,
+    pub version: Option<i32>,
+}
+
+impl View<'_> {
+    pub fn offset(&self, position: Position) -> usize {
+        convert::offset(self.rope, position, self.workspace.abilities.encoding)
+    }
+
+    pub fn range(&self, span: Span) -> Range {
+        self.workspace.location(self.file, span).range
+    }
+}
+
+impl Workspace {
+    pub fn new(abilities: Abilities, output: Output, jobs: Sender<Job>) -> Workspace {
+        let (uris, places, documents, state, settled, changed) = Default::default();
+        Workspace { abilities, output, uris, places, documents, state, settled, changed, jobs }
+    }
+
+    pub fn location(&self, file: &NoteFile, span: Span) -> Location {
+        Location {
+            uri: self.uris.uri(&file.path),
+            range: convert::range(&file.note.lines, span, self.abilities.encoding),
+        }
+    }
+
+    pub async fn wait_for_index(&self) {
+        let _ = self.settled.subscribe().wait_for(|settled| *settled).await;
+    }
+
+    pub fn change_roots(&self, added: impl Iterator<Item = Url>, removed: impl Iterator<Item = Url>) {
+        let removed: Vec<_> = removed.filter_map(|uri| self.uris.folder(&uri)).collect();
+        let mut state = self.state.lock();
+        state.roots.retain(|root| !removed.contains(root));
+        for (real, spelled) in added.filter_map(|uri| self.uris.folder(&uri).zip(uri.to_file_path().ok())) {
+            self.uris.learn_folder(&real, &spelled);
+            state.roots.push(real);
+        }
+    }
+
+    /// Answers a request about a note; `None` for any other file.
+    pub fn view<T>(&self, uri: &Url, answer: impl FnOnce(&View) -> Option<T>) -> Option<T> {
+        let path = self.uris.path(uri)?;
+        let mut state = self.state.lock();
+        let document = self.documents.get(&path);
+        let closed = document.is_none().then(|| read_text(&path).ok()).flatten();
+        if let Some(text) = closed
+            .as_ref()
+            .filter(|text| state.index.get(&path).is_some_and(|file| file.note.revision != revision(text)))
+        {
+            // The watcher has not caught up; spans from the index would not fit this text.
+            let note = Page::read(crate::vault::name_of(&path), text)?.note();
+            state.index.insert(NoteFile::new(&path, &self.places.of_file(&path), note));
+        }
+        let (family, file) = state.index.find(&path)?;
+        let (page, rope) = match (&document, &closed) {
+            (Some(document), _) => (document.page(&path)?, document.rope.clone()),
+            (None, text) => (Page::read(file.name(), text.as_ref()?)?, Rope::from_str(text.as_ref()?)),
+        };
+        answer(&View {
+            workspace: self,
+            family: &family,
+            file,
+            page: &page,
+            rope: &rope,
+            version: document.as_ref().map(|document| document.version),
+        })
+    }
+
+    /// The text that the editor would show for a file, and its version if it is open.
+    pub fn text_of(&self, path: &Path) -> Option<(String, Option<i32>)> {
+        match self.documents.get(path) {
+            Some(document) => Some((document.text.clone(), Some(document.version))),
+            None => Some((read_text(path).ok()?, None)),
+        }
+    }
+
+    pub fn open(&self, item: TextDocumentItem) {
+        let Some(mut path) = self.uris.path(&item.uri).filter(|path| is_markdown(path) || is_config(path))
+        else {
+            return;
+        };
+        let mut state = self.state.lock();
+        if let Some((real, spelled)) =
+            path.parent().zip(item.uri.to_file_path().ok().as_deref().and_then(Path::parent))
+        {
+            self.uris.learn_folder(real, spelled);
+        }
+        // A symlink to a note that is indexed in its own right is that note.
+        if let Some(target) = dunce::canonicalize(&path)
+            .ok()
+            .filter(|target| target.parent() == path.parent() || state.index.get(target).is_some())
+        {
+            path = target;
+        }
+        self.uris.open(&item.uri, &path);
+        self.documents.insert(path.clone(), Document::open(&path, item.text, item.version));
+        self.follow_buffer(&mut state, &path);
+    }
+
+    pub fn edit(&self, params: DidChangeTextDocumentParams) {
+        let Some(path) = self.uris.path(&params.text_document.uri) else { return };
+        let mut state = self.state.lock();
+        let Some(mut document) = self.documents.get_mut(&path) else { return };
+        document.edit(&path, params.content_changes, params.text_document.version, self.abilities.encoding);
+        drop(document);
+        self.follow_buffer(&mut state, &path);
+    }
+
+    fn follow_buffer(&self, state: &mut State, path: &Path) {
+        if is_config(path) {
+            return self.publish_config(state, path);
+        }
+        self.index_buffer(state, path);
+        if state.index.get(path).is_some() {
+            state.owed.insert(path.to_owned());
+            // The note's own folder comes first, so that its diagnostics never wait for the walk.
+            if let Some(folder) = path.parent().filter(|folder| !state.visited.contains(*folder)) {
+                state.visited.insert(folder.to_owned());
+                let mut listing = Listing::of(folder);
+                listing.files.retain(|(path, _)| {
+                    state.index.get(path).is_none() && !self.documents.contains_key(path)
+                });
+                listing.load(&self.places).into_iter().for_each(|file| state.index.insert(file));
+                self.publish(state);
+                let _ = self.jobs.send(Job::Folder(folder.to_owned()));
+            }
+        }
+        self.publish(state);
+    }
+
+    fn index_buffer(&self, state: &mut State, path: &Path) {
+        let Some(mut document) = self.documents.get_mut(path) else { return };
+        let (place, old) = (self.places.of_file(path), state.index.share(path));
+        let Some(note) = document.note(path).filter(|_| !place.config.excludes(path)) else {
+            return state.remove(path);
+        };
+        let link_target = old.as_ref().and_then(|old| old.link_target.clone());
+        document.last_sound = if note.is_sound() {
+            None
+        } else {
+            old.filter(|old| old.note.is_sound()).or(document.last_sound.take())
+        };
+        state.index.insert(NoteFile {
+            link_target,
+            standing: document.standing(),
+            ..NoteFile::new(path, &place, note)
+        });
+    }
+
+    pub fn close(&self, uri: &Url) {
+        let Some(path) = self.uris.path(uri) else { return };
+        let mut state = self.state.lock();
+        self.uris.close(uri);
+        if self.documents.remove(&path).is_none() {
+            return;
+        }
+        if is_config(&path) {
+            return self.publish_config(&mut state, &path);
+        }
+        let Some(folder) = path.parent().filter(|folder| state.visited.contains(*folder)) else { return };
+        self.take_file(&mut state, &path, NoteFile::load(&path, path.is_symlink(), &self.places.of(folder)));
+        self.publish(&mut state);
+        if !self.documents.iter().any(|document| document.key().parent() == Some(folder)) {
+            state.visited.remove(folder);
+            let _ = self.jobs.send(Job::Folder(folder.to_owned()));
+        }
+    }
+
+    /// Takes in what was read from disk. An open buffer stays on top, and learns what is under it.
+    pub fn take_file(&self, state: &mut State, path: &Path, file: Option<NoteFile>) {
+        if self.look_under_buffer(path) {
+            return self.index_buffer(state, path);
+        }
+        let is_same = |old: &NoteFile, new: &NoteFile| {
+            old.standing == new.standing
+                && std::sync::Arc::ptr_eq(&old.place, &new.place)
+                && old.link_target == new.link_target
+                && old.note == new.note
+        };
+        match file {
+            Some(file) if state.index.get(path).is_some_and(|old| is_same(old, &file)) => {}
+            Some(file) => state.index.insert(file),
+            None => state.remove(path),
+        }
+    }
+
+    /// Tells an open document what its file holds now. False when it is not open.
+    pub fn look_under_buffer(&self, path: &Path) -> bool {
+        let Some(mut document) = self.documents.get_mut(path) else { return false };
+        document.saw_disk(read_text(path).ok().map(|text| revision(&text)));
+        true
+    }
+
+    /// Reads these files again, without waiting for the watcher.
+    pub fn reread(&self, paths: &[PathBuf]) {
+        let files: Vec<_> = paths
+            .iter()
+            .map(|path| NoteFile::load(path, path.is_symlink(), &self.places.of_file(path)))
+            .collect();
+        let mut state = self.state.lock();
+        paths.iter().zip(files).for_each(|(path, file)| self.take_file(&mut state, path, file));
+        self.publish(&mut state);
+    }
+
+    /// Makes a folder's part of the index hold these notes, and its open buffers.
+    pub fn take_folder(&self, state: &mut State, folder: &Path, files: Vec<NoteFile>) {
+        let mut gone: FxHashSet<_> = state.index.files_in(folder).map(|file| file.path.clone()).collect();
+        for file in files {
+            let path = file.path.clone();
+            gone.remove(&path);
+            self.take_file(state, &path, Some(file));
+        }
+        gone.iter().for_each(|path| self.take_file(state, path, None));
+    }
+}
+
+impl State {
+    fn remove(&mut self, path: &Path) {
+        self.index.remove(path);
+        if self.published.contains_key(path.as_os_str()) {
+            self.owed.insert(path.to_owned());
+        }
+    }
+}

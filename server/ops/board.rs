@@ -1,0 +1,157 @@
+//! The board of one workflow or of one folder's items, and the inbox across all of them.
+
+use serde::Serialize;
+
+use super::card::{Card, Dealer, Location, Viewer};
+use crate::engine::{Kind, Mode, Status};
+use crate::vault::graph::Link;
+use crate::vault::{Family, Index, NoteFile, name_of};
+
+/// What a picker shows of a board.
+#[derive(Debug, Clone, Serialize)]
+pub struct Heading {
+    /// The workflow note, or the folder of the items.
+    #[serde(flatten)]
+    pub location: Location,
+    pub kind: Kind,
+    pub id: String,
+    pub title: String,
+    pub waiting: usize,
+    pub finished: usize,
+    pub total: usize,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Board {
+    #[serde(flatten)]
+    pub heading: Heading,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub workflow: Option<Card>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mode: Option<Mode>,
+    pub columns: Vec<Column>,
+    pub runs: Vec<Card>,
+    /// Missing dependencies and loops, in words.
+    pub problems: Vec<String>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Column {
+    pub status: &'static str,
+    pub cards: Vec<Card>,
+}
+
+#[derive(Debug, Default, Serialize)]
+pub struct Inbox {
+    pub waiting: Vec<Card>,
+    pub ready: Vec<Card>,
+    pub stuck: Vec<Card>,
+}
+
+fn is_waiting(file: &NoteFile) -> bool {
+    file.note.kind.zip(file.note.status()).is_some_and(|(kind, status)| kind.gate_state(status).is_some())
+}
+
+/// `None` for notes that have lost their workflow.
+pub fn heading(family: &Family, viewer: &Viewer) -> Option<Heading> {
+    let (path, kind, id, title) = match family.head {
+        Some(head) => (&head.path, Kind::Workflow, head.id(), head.note.node.title.as_str()),
+        None if family.is_of_items() => {
+            (&family.home.folder, Kind::Item, name_of(&family.home.folder), "Items")
+        }
+        None => return None,
+    };
+    Some(Heading {
+        location: (viewer.locate)(path),
+        kind,
+        id: id.to_owned(),
+        title: title.to_owned(),
+        waiting: family.members.iter().filter(|file| is_waiting(file)).count(),
+        finished: family.nodes.iter().filter(|node| node.status().is_some_and(Status::is_finished)).count(),
+        total: family.nodes.len(),
+    })
+}
+
+pub fn board(family: &Family, viewer: &Viewer) -> Option<Board> {
+    let dealer = Dealer::new(family, viewer);
+    let kind = if family.is_of_items() { Kind::Item } else { Kind::Task };
+    let mut columns: Vec<_> = kind
+        .statuses()
+        .map(Status::name)
+        .chain(["unknown"])
+        .map(|status| Column { status, cards: Vec::new() })
+        .collect();
+    let mut problems = Vec::new();
+    for (node, card) in family.nodes.iter().filter_map(|node| Some((node, dealer.card_of(node)?))) {
+        problems.extend(
+            card.waits_for
+                .iter()
+                .filter(|wanted| wanted.missing)
+                .map(|wanted| format!("{} waits for {}, which does not exist.", card.id, wanted.id)),
+        );
+        let column =
+            kind.statuses().position(|status| Some(status) == node.status()).unwrap_or(columns.len() - 1);
+        columns[column].cards.push(card);
+    }
+    let always = kind
+        .statuses()
+        .position(|status| matches!(status, Status::Done | Status::Terminal))
+        .unwrap_or_default();
+    let columns = columns
+        .into_iter()
+        .enumerate()
+        .filter(|(at, column)| *at <= always || !column.cards.is_empty())
+        .map(|(_, column)| column)
+        .collect();
+    for (link, name) in [(Link::Dependency, "Dependency"), (Link::Parent, "Parent")] {
+        problems.extend(family.tangles(link).iter().map(|tangle| {
+            format!("{name} loop: {}.", family.describe_loop(&family.loop_from(tangle[0], tangle, link)))
+        }));
+    }
+    Some(Board {
+        heading: heading(family, viewer)?,
+        workflow: family.head.map(|head| dealer.card(head)),
+        mode: family.head.map(|head| family.policy(head).mode),
+        columns,
+        runs: family.of_kind(Kind::Run).map(|run| dealer.card(run)).collect(),
+        problems,
+    })
+}
+
+pub fn families(index: &Index) -> impl Iterator<Item = Family<'_>> {
+    index.homes().into_iter().map(|home| index.family(home))
+}
+
+impl Inbox {
+    pub fn add(&mut self, family: &Family, viewer: &Viewer) {
+        let dealer = Dealer::new(family, viewer);
+        let is_over = family
+            .workflow()
+            .and_then(|head| head.note.status())
+            .is_some_and(|status| Kind::Workflow.is_final(status));
+        let looped: Vec<_> =
+            family.tangles(Link::Dependency).into_iter().flatten().map(|at| family.nodes[at].id()).collect();
+        let is_stuck = |file: &NoteFile| match file.note.status() {
+            _ if is_over || file.note.kind.is_some_and(|kind| kind.first().is_none()) => false,
+            None => true,
+            Some(Status::Failed) if file.note.is(Kind::Run) => false,
+            Some(Status::Blocked | Status::Failed | Status::Stale) => true,
+            Some(status) => {
+                !status.is_finished()
+                    && (looped.contains(&file.id())
+                        || file.note.node.dependency_ids().any(|id| family.node(id).is_none()))
+            }
+        };
+        let (head, rest): (Vec<&NoteFile>, Vec<_>) =
+            family.members.iter().partition(|file| file.note.is(Kind::Workflow));
+        for file in head.into_iter().chain(rest) {
+            let tray = match () {
+                () if is_waiting(file) => &mut self.waiting,
+                () if is_stuck(file) => &mut self.stuck,
+                () if family.is_free_work(file, viewer.now) => &mut self.ready,
+                () => continue,
+            };
+            tray.push(dealer.card(file));
+        }
+    }
+}

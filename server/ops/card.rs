@@ -1,0 +1,227 @@
+//! One note as the boards, the inbox and agents see it.
+
+use std::path::Path;
+
+use jiff::Timestamp;
+use rustc_hash::FxHashMap;
+use serde::Serialize;
+
+use crate::engine::{Actor, Gate, Kind, Move, Refusal, Situation, Status, Trigger};
+use crate::note::timestamp;
+use crate::vault::{Family, Node, NoteFile};
+
+/// How a surface names a file.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Location {
+    Path(String),
+    Uri(String),
+    Name(String),
+}
+
+impl Location {
+    pub fn as_str(&self) -> &str {
+        let (Location::Path(name) | Location::Uri(name) | Location::Name(name)) = self;
+        name
+    }
+}
+
+/// Who is looking, and when.
+pub struct Viewer<'a> {
+    pub actor: Actor,
+    pub now: Timestamp,
+    pub locate: &'a dyn Fn(&Path) -> Location,
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Card {
+    #[serde(flatten)]
+    pub location: Location,
+    pub kind: Kind,
+    pub id: String,
+    pub title: String,
+    pub status: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub label: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub owner: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub claim_expires_at: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub parent: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub workflow_id: Option<String>,
+    pub updated_at: String,
+    pub revision: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub gate: Option<Gate>,
+    /// Why the note cannot be moved at all, or why its status is not to be trusted.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fault: Option<String>,
+    pub waits_for: Vec<Dependency>,
+    pub holds_back: Vec<String>,
+    pub missing_notes: Vec<String>,
+    pub moves: Vec<Offer>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct Dependency {
+    pub id: String,
+    pub status: String,
+    pub met: bool,
+    pub missing: bool,
+}
+
+/// A move that the lifecycle has from here.
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Offer {
+    /// `approve`, `reject`, or the status or trigger to advance by.
+    #[serde(rename = "move")]
+    pub name: String,
+    pub to: Status,
+    pub title: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub held_back: Option<String>,
+    #[serde(skip)]
+    pub action: Move,
+}
+
+pub fn spell_revision(revision: u64) -> String {
+    format!("{revision:016x}")
+}
+
+fn offer(situation: &Situation, action: Move, refusal: Option<Refusal>) -> Option<Offer> {
+    let from = situation.kind.status(&situation.status)?;
+    let (name, to, title) = match &action {
+        Move::Approve => ("approve", situation.kind.gate_state(from)?.approved, "Approve".to_owned()),
+        Move::Reject => ("reject", situation.kind.gate_state(from)?.rejected, "Reject".to_owned()),
+        Move::Advance(trigger) if situation.kind == Kind::Item => {
+            let to = situation.landing(from, Trigger::parse(trigger)?)?;
+            (trigger.as_str(), to, format!("{} (to {to})", crate::note::template::title_of_key(trigger)))
+        }
+        Move::Advance(to) => (to.as_str(), Status::parse(to)?, format!("Advance to {to}")),
+    };
+    Some(Offer {
+        name: name.to_owned(),
+        to,
+        title,
+        held_back: refusal.map(|refusal| refusal.message),
+        action,
+    })
+}
+
+/// Each move from the note's status, with what the engine would say to `actor`.
+pub fn offers(family: &Family, file: &NoteFile, actor: &Actor, now: Timestamp) -> Vec<Offer> {
+    let Some(situation) = family.situation(file, Some(now)).filter(|_| family.require_writable(file).is_ok())
+    else {
+        return Vec::new();
+    };
+    let judged = |action: Move| {
+        let refusal = situation.decide(&action, actor).err();
+        offer(&situation, action, refusal)
+    };
+    situation.moves().into_iter().filter_map(judged).collect()
+}
+
+pub fn dependency(family: &Family, id: &str) -> Dependency {
+    let (node, unmet) = (family.node(id), family.unmet(id));
+    let status = unmet.as_ref().map_or_else(
+        || node.map(|node| node.entry.status.value.to_string()).unwrap_or_default(),
+        |unmet| unmet.standing.clone(),
+    );
+    Dependency { id: id.to_owned(), status, met: unmet.is_none(), missing: node.is_none() }
+}
+
+/// Makes the cards of one family.
+pub struct Dealer<'f, 'a> {
+    pub family: &'f Family<'a>,
+    viewer: &'f Viewer<'f>,
+    dependents: FxHashMap<&'a str, Vec<String>>,
+}
+
+impl<'f, 'a> Dealer<'f, 'a> {
+    pub fn new(family: &'f Family<'a>, viewer: &'f Viewer<'f>) -> Self {
+        let mut dependents: FxHashMap<_, Vec<_>> = FxHashMap::default();
+        for node in family.nodes.iter().filter(|node| !node.status().is_some_and(Status::is_finished)) {
+            node.entry
+                .dependency_ids()
+                .for_each(|id| dependents.entry(id).or_default().push(node.id().to_owned()));
+        }
+        Dealer { family, viewer, dependents }
+    }
+
+    pub fn card(&self, file: &NoteFile) -> Card {
+        let (family, note, now) = (self.family, &file.note, self.viewer.now);
+        let kind = note.kind.unwrap_or(Kind::Task);
+        let distrust = || {
+            (note.status().is_some() && !family.vouches_for(file))
+                .then(|| "The log does not show this status being legally reached.".to_owned())
+        };
+        let card = Card {
+            location: (self.viewer.locate)(&file.path),
+            kind,
+            id: file.id().to_owned(),
+            title: note.node.title.to_string(),
+            status: note.node.status.value.to_string(),
+            label: note.item.as_ref().and_then(|item| item.label.clone()),
+            owner: note.owner.as_ref().map(ToString::to_string),
+            claim_expires_at: file.claim(now).and(note.claim_expires).map(timestamp),
+            parent: note.node.parent_id().map(str::to_owned),
+            workflow_id: file.workflow_id().map(str::to_owned),
+            updated_at: note.updated_at.to_string(),
+            revision: spell_revision(note.revision),
+            gate: note.status().and_then(|status| kind.gate_state(status)).map(|state| state.gate),
+            fault: family.require_writable(file).err().map(|refusal| refusal.message).or_else(distrust),
+            waits_for: Vec::new(),
+            holds_back: Vec::new(),
+            missing_notes: family
+                .situation(file, None)
+                .iter()
+                .flat_map(Situation::notes_needed)
+                .map(|spec| spec.key.clone())
+                .collect(),
+            moves: offers(family, file, &self.viewer.actor, now),
+        };
+        match family.node_of(file) {
+            Some(node) => self.linked(card, node),
+            None => card,
+        }
+    }
+
+    /// A task that only the mirror knows gets a card too, which leads to the workflow.
+    pub fn card_of(&self, node: &Node<'a>) -> Option<Card> {
+        if let Some(file) = node.file {
+            return Some(self.card(file));
+        }
+        let card = Card {
+            kind: Kind::Task,
+            id: node.id().to_owned(),
+            title: String::new(),
+            status: node.entry.status.value.to_string(),
+            parent: node.entry.parent_id().map(str::to_owned),
+            gate: None,
+            fault: Some("This task has no note.".to_owned()),
+            moves: Vec::new(),
+            ..self.card(self.family.workflow()?)
+        };
+        Some(self.linked(card, node))
+    }
+
+    fn linked(&self, card: Card, node: &Node<'a>) -> Card {
+        let mirrored = node.mirror.map(|entry| entry.title.to_string()).filter(|_| card.title.is_empty());
+        let holds = self.dependents.get(node.id()).filter(|_| self.family.unmet(node.id()).is_some());
+        Card {
+            title: mirrored.unwrap_or(card.title),
+            waits_for: self
+                .family
+                .dependencies(node)
+                .into_iter()
+                .map(|id| dependency(self.family, id))
+                .collect(),
+            holds_back: holds.cloned().unwrap_or_default(),
+            ..card
+        }
+    }
+}

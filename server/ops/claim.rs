@@ -1,0 +1,157 @@
+//! Taking, renewing and releasing a claim, and finding the next free work.
+
+use std::path::{Path, PathBuf};
+
+use jiff::{SignedDuration, Timestamp};
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::{Desk, Moved, Request, journal, make_move};
+use crate::engine::claims::{RELEASED, SECONDS, TAKEN};
+use crate::engine::{Kind, Move, Reason, Refusal, Status};
+use crate::note::{Change, timestamp};
+use crate::vault::{Index, NoteFile};
+
+#[derive(Debug, Clone, Copy)]
+pub enum Wish {
+    Hold { seconds: i64 },
+    Release,
+}
+
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Claimed {
+    #[serde(flatten)]
+    pub note: Moved,
+    pub owner: Option<String>,
+    pub claim_expires_at: Option<String>,
+}
+
+impl Wish {
+    pub fn hold(seconds: i64) -> Result<Wish, Refusal> {
+        let refuse =
+            || Refusal::invalid(format!("A claim lasts {} to {} seconds.", SECONDS.start(), SECONDS.end()));
+        SECONDS.contains(&seconds).then_some(Wish::Hold { seconds }).ok_or_else(refuse)
+    }
+}
+
+pub fn claim(desk: &mut Desk, path: &Path, wish: Wish, request: &Request) -> Result<Claimed, Refusal> {
+    let (_, file) = desk.subject(path)?;
+    let Some(kind) = file.note.kind.filter(|kind| matches!(kind, Kind::Task | Kind::Item)) else {
+        return Err(Refusal::new(Reason::Ungoverned, "Only a task or an item can be claimed."));
+    };
+    let (held, holder) = (file.claim(desk.now), request.actor.holder());
+    let event = if matches!(wish, Wish::Release) { RELEASED } else { TAKEN };
+    // Namesakes may pick the same id, so a claim is found again only by the one that holds it.
+    let is_same =
+        |logged: &crate::note::Event| logged.kind == event && logged.detail("owner") == Some(holder);
+    let replayed = journal::replayed(desk, path, request, is_same)?.is_some();
+    if !replayed {
+        let reason =
+            if matches!(wish, Wish::Release) { Reason::NotClaimHolder } else { Reason::ClaimContention };
+        held.as_ref().map_or(Ok(()), |held| held.admit(&request.actor, reason))?;
+        match wish {
+            Wish::Release if held.is_none() => {}
+            Wish::Release => write(desk, path, None, Some(RELEASED), request)?,
+            Wish::Hold { seconds } => {
+                take_up_work(desk, path, kind, request)?;
+                write(
+                    desk,
+                    path,
+                    Some(desk.now + SignedDuration::from_secs(seconds)),
+                    held.is_none().then_some(TAKEN),
+                    request,
+                )?;
+            }
+        }
+    }
+    let note = &desk.find(path)?.1.note;
+    let (owner, claim_expires_at) =
+        (note.owner.as_ref().map(ToString::to_string), note.claim_expires.map(timestamp));
+    Ok(Claimed { note: Moved { replayed, ..Moved::of(desk, path)? }, owner, claim_expires_at })
+}
+
+/// Brings a task that has not started to `claimed`, by ordinary moves.
+fn take_up_work(desk: &mut Desk, path: &Path, kind: Kind, request: &Request) -> Result<(), Refusal> {
+    let note = &desk.find(path)?.1.note;
+    let way: &[Status] = match note.status() {
+        Some(status) if kind.keeps_claim(status) => &[],
+        Some(Status::Todo) => &[Status::Ready, Status::Claimed],
+        Some(Status::Ready) => &[Status::Claimed],
+        _ => {
+            let message = format!(
+                "`{}` cannot be claimed while it is `{}`. Take other work.",
+                note.id(),
+                crate::engine::names::excerpt(note.node.status.as_str())
+            );
+            return Err(Refusal::new(Reason::InvalidTransition, message));
+        }
+    };
+    let request = Request::by(request.actor.clone());
+    way.iter().try_for_each(|to| make_move(desk, path, &Move::Advance(to.name().into()), &request).map(drop))
+}
+
+/// A renewal has no event, or a long job would fill its log with them.
+fn write(
+    desk: &mut Desk,
+    path: &Path,
+    until: Option<Timestamp>,
+    event: Option<&str>,
+    request: &Request,
+) -> Result<(), Refusal> {
+    let (file, holder) = (desk.find(path)?.1, request.actor.holder());
+    let at = desk.stamp(&file.note);
+    let expiry = until.map_or(Value::Null, |until| timestamp(until).into());
+    let mut changes = vec![
+        Change::set("owner", until.map(|_| holder)),
+        Change::set("claimExpiresAt", expiry.clone()),
+        Change::set("updatedAt", at.as_str()),
+    ];
+    changes.extend(event.map(|kind| {
+        Change::Log(request.event(kind, file, at, None, json!({ "owner": holder, "until": expiry })))
+    }));
+    desk.change(path, &changes)
+}
+
+/// What an agent could take up, in the order of each plan.
+pub fn free_work<'a>(
+    index: &'a Index,
+    now: Timestamp,
+    is_wanted: impl Fn(&NoteFile) -> bool,
+) -> Vec<&'a NoteFile> {
+    let of_family = |home| {
+        let family = index.family(home);
+        family
+            .nodes
+            .iter()
+            .filter_map(|node| node.file)
+            .filter(|file| is_wanted(file) && family.is_free_work(file, now))
+            .collect::<Vec<_>>()
+    };
+    index.homes().into_iter().flat_map(of_family).collect()
+}
+
+/// Claims the note if it is still free, or if this very request has claimed it before.
+pub fn claim_if_free(
+    desk: &mut Desk,
+    path: &Path,
+    wish: Wish,
+    request: &Request,
+) -> Result<Option<Claimed>, Refusal> {
+    let (family, file) = desk.subject(path)?;
+    let is_own = |event: &crate::note::Event| {
+        event.kind == TAKEN && event.detail("owner") == Some(request.actor.holder())
+    };
+    let may_take =
+        family.is_free_work(file, desk.now) || journal::replayed(desk, path, request, is_own)?.is_some();
+    may_take.then(|| claim(desk, path, wish, request)).transpose()
+}
+
+/// The notes to try for "the next one": first those that a resent request may already hold.
+pub fn candidates(index: &Index, request: &Request, is_wanted: impl Fn(&NoteFile) -> bool) -> Vec<PathBuf> {
+    let now = Timestamp::now();
+    let held = index.files().filter(|file| {
+        is_wanted(file) && file.claim(now).is_some_and(|claim| !claim.holds_back(&request.actor))
+    });
+    held.chain(free_work(index, now, &is_wanted)).map(|file| file.path.to_path_buf()).collect()
+}

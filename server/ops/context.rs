@@ -1,0 +1,110 @@
+//! All that someone needs in order to act on one note: its card, its prose, its required notes and its log.
+
+use serde::Serialize;
+
+use super::card::{Card, Dealer, Viewer};
+use crate::engine::history::StateEvent;
+use crate::engine::names::excerpt;
+use crate::engine::schema::NoteSpec;
+use crate::engine::{Kind, Mode, Status};
+use crate::note::{Encoding, Event, Page, template};
+use crate::vault::{Family, NoteFile};
+
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Context {
+    #[serde(flatten)]
+    pub card: Card,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mode: Option<Mode>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub workflow: Option<Card>,
+    pub sections: Vec<Prose>,
+    pub notes: Vec<WantedNote>,
+    /// The workflow's tasks, or the folder's items.
+    pub tasks: Vec<Card>,
+    pub events: Vec<LoggedEvent>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Prose {
+    pub key: String,
+    pub text: String,
+}
+
+#[derive(Debug, Serialize)]
+pub struct WantedNote {
+    #[serde(flatten)]
+    pub spec: NoteSpec,
+    pub role: Status,
+    pub required: bool,
+    pub filled: bool,
+}
+
+#[derive(Debug, Serialize)]
+pub struct LoggedEvent {
+    #[serde(flatten)]
+    pub event: Event,
+    /// From zero.
+    pub line: u32,
+}
+
+/// The sections that hold text, each cut to `longest` characters.
+pub fn prose(page: &Page, longest: usize) -> Vec<Prose> {
+    let filled = page.sections().into_iter().filter(|section| section.length > 0);
+    filled
+        .map(|section| Prose { text: shortened(page.prose(section.body), longest), key: section.slug })
+        .collect()
+}
+
+pub fn shortened(text: String, longest: usize) -> String {
+    match text.char_indices().nth(longest) {
+        Some((at, _)) => format!("{}…", &text[..at]),
+        None => text,
+    }
+}
+
+/// What a decision at a gate rests on, as headings and texts: the criteria and the evidence.
+pub fn grounds(page: &Page) -> Vec<(String, String)> {
+    const LONGEST: usize = 700;
+    let sections = prose(page, LONGEST);
+    let section =
+        |keys: &[&str]| keys.iter().find_map(|key| sections.iter().find(|section| section.key == *key));
+    let written =
+        [section(&["acceptance-criteria", "command", "goal"]), section(&["evidence"])].into_iter().flatten();
+    let is_decision = |event: &Event| {
+        matches!(StateEvent::parse(&event.kind), Some(StateEvent::GateApproved | StateEvent::GateRejected))
+    };
+    let newest_first =
+        page.events().into_iter().rev().map(|(_, event)| event).filter(|event| !is_decision(event));
+    let logged = newest_first.filter_map(|event| {
+        Some((format!("Latest evidence, from {}", excerpt(&event.actor)), shortened(event.summary?, LONGEST)))
+    });
+    written
+        .map(|section| (template::title_of_key(&section.key), section.text.clone()))
+        .chain(logged.take(1))
+        .collect()
+}
+
+pub fn context(family: &Family, file: &NoteFile, page: &Page, viewer: &Viewer) -> Context {
+    let dealer = Dealer::new(family, viewer);
+    let wanted = |spec: &NoteSpec| WantedNote {
+        spec: spec.clone(),
+        role: spec.phase,
+        required: spec.required,
+        filled: file.note.section(&spec.slug).is_some_and(|section| section.length > 0),
+    };
+    let logged = |(span, event): (crate::note::Span, Event)| LoggedEvent {
+        event,
+        line: file.note.lines.position(span.start(), Encoding::Utf8).0,
+    };
+    Context {
+        card: dealer.card(file),
+        mode: (!file.note.is(Kind::Item)).then(|| family.policy(file).mode),
+        workflow: family.head.filter(|head| !head.is_same(file)).map(|head| dealer.card(head)),
+        sections: prose(page, 4000),
+        notes: file.note_specs().iter().map(|spec| wanted(spec)).collect(),
+        tasks: family.nodes.iter().filter_map(|node| dealer.card_of(node)).collect(),
+        events: page.events().into_iter().map(logged).collect(),
+    }
+}

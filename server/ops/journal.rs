@@ -1,0 +1,129 @@
+//! What an agent adds to a note short of moving it: events and the text of sections.
+
+use std::path::Path;
+
+use jiff::SignedDuration;
+use serde_json::{Value, json};
+
+use super::{Desk, Moved, Request, make_move};
+use crate::engine::history::StateEvent;
+use crate::engine::names::{ID_RULE, excerpt, is_id, section_slug};
+use crate::engine::{Kind, Move, Reason, Refusal, claims};
+use crate::note::{Change, Event, is_metadata_heading, parse_time, template};
+
+/// How long a `requestId` is remembered.
+pub const MEMORY: SignedDuration = SignedDuration::from_mins(10);
+
+/// The event that an earlier run of this request left in the log. An old one counts only while it is
+/// the last, so that an id may be used again.
+pub(super) fn replayed(
+    desk: &Desk,
+    path: &Path,
+    request: &Request,
+    is_same: impl Fn(&Event) -> bool,
+) -> Result<Option<Event>, Refusal> {
+    let Some(id) = request.request_id.as_deref() else { return Ok(None) };
+    let is_recent =
+        |event: &Event| parse_time(&event.at).is_some_and(|at| desk.now.duration_since(at) < MEMORY);
+    let newest_first = desk.page(path)?.events().into_iter().rev().map(|(_, event)| event).enumerate();
+    let mut remembered =
+        newest_first.filter(|(age, event)| *age == 0 || is_recent(event)).map(|(_, event)| event);
+    Ok(remembered.find(|event| {
+        event.actor == request.actor.name() && event.detail("requestId") == Some(id) && is_same(event)
+    }))
+}
+
+pub struct NewEvent {
+    pub kind: String,
+    pub node_id: Option<String>,
+    pub status: Option<String>,
+    pub details: Option<serde_json::Map<String, Value>>,
+}
+
+pub fn append_event(
+    desk: &mut Desk,
+    path: &Path,
+    new: &NewEvent,
+    request: &Request,
+) -> Result<Moved, Refusal> {
+    let (family, file) = desk.subject(path)?;
+    if !is_id(&new.kind) {
+        return Err(Refusal::invalid(format!(
+            "`{}` is not an event type. Use one word such as `EvidenceAdded`: {ID_RULE}.",
+            excerpt(&new.kind)
+        )));
+    }
+    let mut reserved =
+        StateEvent::ALL.iter().map(|event| event.name()).chain([claims::TAKEN, claims::RELEASED]);
+    if reserved.any(|name| name.eq_ignore_ascii_case(&new.kind)) {
+        let kind = file.note.kind.filter(|kind| kind.first().is_some() && *kind != Kind::Item);
+        let is_own = kind.is_some_and(|kind| StateEvent::advance_of(kind).name() == new.kind)
+            && new.node_id.as_deref().is_none_or(|id| id == file.id());
+        match new.status.as_ref().filter(|_| is_own) {
+            Some(to) if to != file.note.node.status.as_str() => {
+                return make_move(desk, path, &Move::Advance(to.clone()), request);
+            }
+            // Repeating a status that was typed by hand would record it.
+            Some(_) if family.vouches_for(file) => {}
+            _ => {
+                let message = format!(
+                    "`{}` would change this note's state without a move. Advance, approve, reject or claim the note that it is about.",
+                    new.kind
+                );
+                return Err(Refusal::invalid(message));
+            }
+        }
+    }
+    if replayed(desk, path, request, |event| event.kind == new.kind)?.is_some() {
+        return Ok(Moved { replayed: true, ..Moved::of(desk, path)? });
+    }
+    let at = desk.stamp(&file.note);
+    let own = request.event(&new.kind, file, at.clone(), None, json!({}));
+    let mut details = new.details.clone().unwrap_or_default();
+    details.extend(request.request_id.clone().map(|id| ("requestId".to_owned(), id.into())));
+    let details = (!details.is_empty()).then_some(details.into());
+    let event = Event {
+        status: new.status.clone(),
+        node_id: new.node_id.clone().or(own.node_id.clone()),
+        details,
+        ..own
+    };
+    desk.change(path, &[Change::set("updatedAt", at), Change::Log(event)])?;
+    Moved::of(desk, path)
+}
+
+/// Gives the section for `key` this text.
+pub fn write_section(
+    desk: &mut Desk,
+    path: &Path,
+    key: &str,
+    text: &str,
+    request: &Request,
+) -> Result<Moved, Refusal> {
+    let (_, file) = desk.subject(path)?;
+    if request.is_stale(file) {
+        return Err(Refusal::new(
+            Reason::Stale,
+            "The note has changed since you saw it, so nothing was written. Read it again.",
+        ));
+    }
+    let (slug, page) = (section_slug(key), desk.page(path)?);
+    let sections = page.sections();
+    let existing =
+        sections.iter().filter(|section| section.slug == slug).min_by_key(|section| section.length == 0);
+    let is_asked_for = existing.is_some() || file.note_specs().iter().any(|spec| spec.slug == slug);
+    let mut headings = page.events().into_iter().map(|(_, event)| format!("Event {}", event.kind));
+    let is_taken = [format!("{} {}", file.id(), file.note.node.title), file.note.node.title.to_string()]
+        .into_iter()
+        .chain(headings.by_ref())
+        .any(|heading| section_slug(&heading) == slug);
+    if slug.is_empty() || is_metadata_heading(&template::title_of_key(&slug)) || is_taken && !is_asked_for {
+        return Err(Refusal::invalid(format!(
+            "`{}` cannot name a section: the title, the metadata and the events are not sections.",
+            excerpt(key)
+        )));
+    }
+    let changes = [page.fill_section(existing, key, text), Change::set("updatedAt", desk.stamp(&file.note))];
+    desk.change(path, &changes)?;
+    Moved::of(desk, path)
+}

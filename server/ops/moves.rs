@@ -1,0 +1,244 @@
+//! Advance, approve and reject, with what follows from them: the event, the mirror and the cascades.
+
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::{Desk, journal, mirror};
+use crate::engine::history::StateEvent;
+use crate::engine::items::CASCADE;
+use crate::engine::{Actor, Decision, Kind, Move, Reason, Refusal, Status, Trigger};
+use crate::note::{Change, Event, parse_time};
+use crate::vault::{Family, NoteFile};
+
+/// Who asks for a write, and what they add to it.
+#[derive(Debug, Clone)]
+pub struct Request {
+    pub actor: Actor,
+    pub summary: Option<String>,
+    pub reason: Option<String>,
+    pub expected_updated_at: Option<String>,
+    pub request_id: Option<String>,
+}
+
+impl Request {
+    pub fn by(actor: Actor) -> Request {
+        Request { actor, summary: None, reason: None, expected_updated_at: None, request_id: None }
+    }
+
+    pub(super) fn is_stale(&self, file: &NoteFile) -> bool {
+        let own = file.note.updated_at.as_str();
+        let is_same_instant =
+            |expected| parse_time(expected).is_some_and(|expected| Some(expected) == parse_time(own));
+        self.expected_updated_at
+            .as_deref()
+            .is_some_and(|expected| expected != own && !is_same_instant(expected))
+    }
+
+    /// An event about `file`. Null details are left out.
+    pub(super) fn event(
+        &self,
+        kind: &str,
+        file: &NoteFile,
+        at: String,
+        status: Option<Status>,
+        mut details: Value,
+    ) -> Event {
+        details["requestId"] = json!(self.request_id);
+        if let Value::Object(details) = &mut details {
+            details.retain(|_, value| !value.is_null());
+        }
+        Event {
+            kind: kind.to_owned(),
+            actor: self.actor.name().to_owned(),
+            at,
+            status: status.map(|status| status.name().to_owned()),
+            node_id: Some(file.id().to_owned()).filter(|id| !id.is_empty()),
+            summary: self.summary.clone().filter(|summary| !summary.trim().is_empty()),
+            details: Some(details).filter(|details| *details != json!({})),
+        }
+    }
+}
+
+/// How a note stands after a write.
+#[derive(Debug, Clone, Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Moved {
+    pub id: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub from: Option<Status>,
+    pub status: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub role: Option<Status>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub status_label: Option<String>,
+    pub updated_at: String,
+    /// The parents that moved with an item.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cascades: Option<Vec<Moved>>,
+    /// The ids that now have no unfinished dependency.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unblocked: Option<Vec<String>>,
+    /// The log already had this request, so nothing ran.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub replayed: bool,
+}
+
+impl Moved {
+    pub(super) fn of(desk: &Desk, path: &Path) -> Result<Moved, Refusal> {
+        let note = &desk.find(path)?.1.note;
+        Ok(Moved {
+            id: note.id().to_owned(),
+            status: note.node.status.value.to_string(),
+            role: note.status().filter(|_| note.is(Kind::Item)),
+            status_label: note.item.as_ref().and_then(|item| item.label.clone()),
+            updated_at: note.updated_at.to_string(),
+            ..Moved::default()
+        })
+    }
+
+    /// One line for a person.
+    pub fn describe(&self) -> String {
+        let own = |moved: &Moved| match moved.from {
+            Some(from) => format!("{}: {from} → {}", moved.id, moved.status),
+            None => format!("{} is {}", moved.id, moved.status),
+        };
+        let mut parts: Vec<_> =
+            std::iter::once(self).chain(self.cascades.iter().flatten()).map(own).collect();
+        parts.extend(
+            self.unblocked
+                .as_ref()
+                .filter(|ids| !ids.is_empty())
+                .map(|ids| format!("{} can start", ids.join(", "))),
+        );
+        parts.join("; ")
+    }
+}
+
+pub fn make_move(desk: &mut Desk, path: &Path, action: &Move, request: &Request) -> Result<Moved, Refusal> {
+    let (family, file) = desk.subject(path)?;
+    if let Some(event) = journal::replayed(desk, path, request, |event| records(event, action))? {
+        return Ok(Moved {
+            from: event.detail("from").and_then(Status::parse),
+            replayed: true,
+            ..Moved::of(desk, path)?
+        });
+    }
+    let mut situation = family
+        .situation(file, Some(desk.now))
+        .ok_or_else(|| Refusal::new(Reason::Ungoverned, "This note has no lifecycle."))?;
+    situation.stale = request.is_stale(file);
+    let decision = situation.decide(action, &request.actor)?;
+    record(desk, path, &decision, request)?;
+    mirror::follow_move(desk, path)?;
+    let cascades =
+        if situation.kind == Kind::Item { Some(cascade(desk, path, decision, request)?) } else { None };
+
+    let moved = Moved { from: Some(decision.from), cascades, ..Moved::of(desk, path)? };
+    let (family, _) = desk.find(path)?;
+    let steps = std::iter::once(&moved).chain(moved.cascades.iter().flatten());
+    let unblocked = matches!(situation.kind, Kind::Task | Kind::Item)
+        .then(|| steps.flat_map(|step| unblocked_by(&family, step)).collect());
+    Ok(Moved { unblocked, ..moved })
+}
+
+fn records(event: &Event, action: &Move) -> bool {
+    match (action, StateEvent::parse(&event.kind)) {
+        (Move::Approve, Some(StateEvent::GateApproved)) | (Move::Reject, Some(StateEvent::GateRejected)) => {
+            true
+        }
+        (Move::Advance(to), Some(_)) => event.detail("trigger").or(event.status.as_deref()) == Some(to),
+        _ => false,
+    }
+}
+
+fn unblocked_by(family: &Family, step: &Moved) -> Vec<String> {
+    if step.from.is_none_or(Status::is_finished) || family.unmet(&step.id).is_some() {
+        return Vec::new();
+    }
+    let open = family
+        .dependents(&step.id)
+        .into_iter()
+        .filter(|node| node.status().is_some_and(|status| !status.is_finished()));
+    open.filter(|node| family.dependencies(node).iter().all(|id| family.unmet(id).is_none()))
+        .map(|node| node.id().to_owned())
+        .collect()
+}
+
+/// Writes a decision into its note: the values that change, and the event.
+pub(super) fn record(
+    desk: &mut Desk,
+    path: &Path,
+    decision: &Decision,
+    request: &Request,
+) -> Result<(), Refusal> {
+    let (family, file) = desk.find(path)?;
+    let (note, at) = (&file.note, desk.stamp(&file.note));
+    let kind = note.kind.unwrap_or(Kind::Task);
+    let mut changes =
+        vec![Change::set(kind.status_key(), decision.to.name()), Change::set("updatedAt", at.as_str())];
+    if note.claim_expires.is_some() && !kind.keeps_claim(decision.to) {
+        changes.extend(["owner", "claimExpiresAt"].map(|key| Change::set(key, Value::Null)));
+    }
+    let details = if kind == Kind::Item {
+        changes.extend(item_changes(file, decision));
+        json!({ "trigger": decision.trigger, CASCADE: decision.trigger.is_none().then_some(true), "from": decision.from })
+    } else {
+        let reason = request
+            .reason
+            .as_ref()
+            .filter(|reason| decision.event == StateEvent::GateRejected && !reason.trim().is_empty());
+        json!({ "gate": decision.gate, "from": decision.from, "mode": family.policy(file).mode, "reason": reason })
+    };
+    changes.push(Change::Log(request.event(decision.event.name(), file, at, Some(decision.to), details)));
+    desk.change(path, &changes)
+}
+
+fn item_changes(file: &NoteFile, decision: &Decision) -> Vec<Change> {
+    let item = file.note.item.as_deref().cloned().unwrap_or_default();
+    let blocks = decision.to == Status::Blocked;
+    let values = [
+        (
+            "statusLabel",
+            item.label.clone(),
+            file.place.config.labels.after(decision, item.previous_label.as_deref()),
+        ),
+        (
+            "previousRole",
+            item.previous_role.map(|role| role.to_string()),
+            blocks.then(|| decision.from.to_string()),
+        ),
+        ("previousLabel", item.previous_label.clone(), item.label.clone().filter(|_| blocks)),
+    ];
+    values.into_iter().filter(|(_, old, new)| old != new).map(|(key, _, new)| Change::set(key, new)).collect()
+}
+
+/// Moves the parents that follow an item's step, from the nearest up.
+pub(super) fn cascade(
+    desk: &mut Desk,
+    path: &Path,
+    mut step: Decision,
+    request: &Request,
+) -> Result<Vec<Moved>, Refusal> {
+    let origin: Option<Trigger> = step.trigger;
+    let request = Request::by(request.actor.clone());
+    let mut visited: Vec<PathBuf> = vec![path.to_owned()];
+    let mut moved = Vec::new();
+    while let Some(child) = visited.last().cloned() {
+        let follower = |desk: &Desk| {
+            let (family, file) = desk.find(&child).ok()?;
+            let (parent, standing) = family.parent_of(file.id())?;
+            Some((parent.path.to_path_buf(), standing.follows(&step, origin)?))
+        };
+        let Some((parent, _)) = follower(desk).filter(|(parent, _)| !visited.contains(parent)) else { break };
+        // The parent's buffer may differ from its file, so the step is decided again on what will be edited.
+        desk.take_up(&parent, desk.index.get(&parent).map(|file| file.note.revision))?;
+        let Some((_, next)) = follower(desk) else { break };
+        record(desk, &parent, &next, &request)?;
+        moved.push(Moved { from: Some(next.from), ..Moved::of(desk, &parent)? });
+        step = next;
+        visited.push(parent);
+    }
+    Ok(moved)
+}

@@ -1,0 +1,64 @@
+//! What a write needs to know beyond the note's own folder.
+
+use std::path::{Path, PathBuf};
+
+use crate::note::Form;
+use crate::vault::walk::{load_all, walk};
+use crate::vault::{Index, Places};
+
+/// A note that is open in an editor.
+pub struct Buffer {
+    pub text: String,
+    /// The revision on disk that the buffer last agreed with; `None` if it never had a file.
+    pub loaded: Option<u64>,
+    /// The revisions that the user's own typing has passed through since then.
+    pub typed: Vec<u64>,
+    /// The editor reloads a saved buffer when its file changes.
+    pub reloads: bool,
+}
+
+pub trait Surroundings {
+    fn buffer(&self, _path: &Path) -> Option<Buffer> {
+        None
+    }
+
+    /// Every folder with a note of this workflow.
+    fn folders_of(&self, workflow_id: &str) -> Vec<PathBuf>;
+
+    /// The form of the notes that are already there.
+    fn usual_form(&self) -> Option<Form>;
+}
+
+/// The files under some roots, with no editor.
+pub struct Disk(pub Vec<PathBuf>);
+
+impl Disk {
+    /// The project around a path: its vault, else its checkout, else the working folder if that holds it.
+    pub fn project_of(path: &Path, places: &Places) -> PathBuf {
+        let place = if path.is_dir() { places.of(path) } else { places.of_file(path) };
+        let working = dunce::canonicalize(".").ok().filter(|working| path.starts_with(working));
+        let marked = place.vault_root.as_deref().or(place.checkout.as_deref()).map(Path::to_path_buf);
+        marked.or(working).unwrap_or_else(|| place.folder.to_path_buf())
+    }
+
+    pub fn around(path: &Path) -> Disk {
+        Disk(vec![Disk::project_of(path, &Places::default())])
+    }
+
+    pub fn index(&self, places: &Places) -> Index {
+        load_all(&walk(&self.0, |_| ()), places).collect()
+    }
+}
+
+impl Surroundings for Disk {
+    fn folders_of(&self, workflow_id: &str) -> Vec<PathBuf> {
+        self.index(&Places::default()).folders_of(workflow_id)
+    }
+
+    fn usual_form(&self) -> Option<Form> {
+        let places = Places::default();
+        walk(&self.0, |_| ()).iter().find_map(|listing| {
+            listing.load(&places).iter().find(|file| file.note.is_sound()).map(|file| file.note.form)
+        })
+    }
+}

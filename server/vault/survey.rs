@@ -1,0 +1,89 @@
+//! The notes at some paths, read once, with as much around them as is needed to judge them.
+
+use std::path::{Path, PathBuf};
+
+use rustc_hash::FxHashSet;
+
+use super::walk::{Listing, load_all, walk};
+use super::{Config, Family, Index, NoteFile, Places, Scope, config};
+
+pub struct Survey {
+    pub index: Index,
+    pub places: Places,
+    /// The files that were asked about, unless those are all that were read.
+    asked: Option<FxHashSet<PathBuf>>,
+    configs: Vec<std::sync::Arc<Config>>,
+}
+
+impl Survey {
+    /// `paths` are located files and real folders. `project` gives the root to search when a workflow or
+    /// one of its tasks is not among them.
+    pub fn of(paths: &[PathBuf], project: impl Fn(&Path, &Places) -> PathBuf) -> Survey {
+        let places = Places::default();
+        let (folders, files): (Vec<_>, Vec<_>) = paths.iter().cloned().partition(|path| path.is_dir());
+        let mut listings = walk(&folders, |_| ());
+        // A folder that is named is read even if git ignores what is in it.
+        listings.retain(|listing| !folders.contains(&listing.folder));
+        listings.extend(FxHashSet::from_iter(&folders).into_iter().map(|folder| Listing::of(folder)));
+        let mut survey = Survey {
+            index: load_all(&listings, &places).collect(),
+            places,
+            asked: None,
+            configs: Vec::new(),
+        };
+
+        let (configs, notes): (Vec<_>, Vec<_>) = files.iter().partition(|path| config::is_config(path));
+        if !notes.is_empty() {
+            let beside: FxHashSet<_> = notes.iter().filter_map(|path| path.parent()).collect();
+            survey.widen(&beside.into_iter().map(Listing::of).collect::<Vec<_>>());
+            survey.asked.get_or_insert_default().extend(notes.into_iter().cloned());
+        }
+        survey.configs = survey.places.configs();
+        let unseen: Vec<_> = configs
+            .into_iter()
+            .filter(|path| survey.configs.iter().all(|config| config.path.as_ref() != Some(path)))
+            .collect();
+        survey.configs.extend(unseen.into_iter().filter_map(|path| Config::read(path)).map(Into::into));
+
+        let roots: FxHashSet<_> = paths
+            .iter()
+            .map(|path| project(path, &survey.places))
+            .filter(|root| !folders.iter().any(|folder| root.starts_with(folder)))
+            .collect();
+        let is_partial = |family: Family| {
+            matches!(family.home.scope, Scope::Workflow(_))
+                && (family.head.is_none() || family.nodes.iter().any(|node| node.file.is_none()))
+        };
+        if !roots.is_empty() && survey.families().any(is_partial) {
+            survey.widen(&walk(&Vec::from_iter(roots), |_| ()));
+        }
+        survey
+    }
+
+    fn widen(&mut self, listings: &[Listing]) {
+        self.asked.get_or_insert_with(|| self.index.files().map(|file| file.path.to_path_buf()).collect());
+        load_all(listings, &self.places).for_each(|file| self.index.insert(file));
+    }
+
+    pub fn covers(&self, file: &NoteFile) -> bool {
+        let is_asked = |path: &Path| self.asked.as_ref().is_none_or(|asked| asked.contains(path));
+        is_asked(&file.path)
+    }
+
+    pub fn count(&self) -> usize {
+        self.index.files().filter(|file| self.covers(file)).count()
+    }
+
+    /// The families with a note that was asked about, in the order of their paths.
+    pub fn families(&self) -> impl Iterator<Item = Family<'_>> {
+        self.index
+            .homes()
+            .into_iter()
+            .map(|home| self.index.family(home))
+            .filter(|family| family.members.iter().any(|file| self.covers(file)))
+    }
+
+    pub fn configs(&self) -> &[std::sync::Arc<Config>] {
+        &self.configs
+    }
+}
