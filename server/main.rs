@@ -3,6 +3,7 @@
 mod cli;
 mod engine;
 mod lsp;
+mod mcp;
 mod note;
 mod ops;
 mod rules;

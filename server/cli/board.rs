@@ -155,7 +155,7 @@ fn text(board: &Board) -> String {
             styled(DIM, &format!("[{}]", run.status))
         );
     }
-    board.problems.iter().for_each(|problem| drop(writeln!(text, "  {}", styled(RED, problem))));
+    text.extend(board.problems.iter().map(|problem| format!("  {}\n", styled(RED, problem))));
     text
 }
 

@@ -90,7 +90,12 @@ pub fn run() -> ExitCode {
         Command::Approve(arguments) => moves::run(arguments, &Move::Approve, None),
         Command::Reject { arguments, reason } => moves::run(arguments, &Move::Reject, reason),
         Command::Lsp { stdio: _ } => serve(async { Ok(crate::lsp::serve().await) }),
-        Command::Mcp { notes_dir } => serve(async { Err(Trouble(format!("{notes_dir:?}"))) }),
+        Command::Mcp { notes_dir } => serve(async {
+            let root = std::fs::read_dir(&notes_dir).and_then(|_| dunce::canonicalize(&notes_dir));
+            let root =
+                root.map_err(|error| Trouble(format!("`{}` cannot be read: {error}.", notes_dir.display())))?;
+            crate::mcp::serve(root).await.map(|()| ExitCode::SUCCESS).map_err(Trouble)
+        }),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), env!("CARGO_PKG_NAME"), &mut script);

@@ -66,7 +66,7 @@ impl Situation {
                 Refusal::new(Reason::InvalidTransition, message).with_details(json!({ "allowed": allowed }))
             );
         };
-        self.require_fresh()?;
+        Refusal::if_stale(self.stale)?;
         if matches!(trigger, Trigger::Start | Trigger::Complete) {
             self.require_dependencies()?;
             self.paperwork.require(if trigger == Trigger::Start {

@@ -111,20 +111,6 @@ impl Situation {
         decisions.chain(self.kind.next(status).iter().map(|to| Move::Advance(to.name().into()))).collect()
     }
 
-    /// The move that carries a task or item on with its work.
-    pub fn onward(&self) -> Option<Move> {
-        let target = match (self.kind, self.kind.status(&self.status)?) {
-            (Kind::Item, Status::Queue | Status::Work | Status::Review) => Trigger::Start.name(),
-            (Kind::Task, Status::Todo) => Status::Ready.name(),
-            (Kind::Task, Status::Ready) => Status::Claimed.name(),
-            (Kind::Task, Status::Claimed) => Status::Running.name(),
-            (Kind::Task, Status::Running) => Status::Review.name(),
-            (Kind::Task, Status::Review) => return Some(Move::Approve),
-            _ => return None,
-        };
-        Some(Move::Advance(target.into()))
-    }
-
     /// The required notes that the onward move still lacks.
     pub fn notes_needed(&self) -> NoteSpecs {
         match (self.kind, self.kind.status(&self.status)) {
@@ -163,15 +149,6 @@ impl Situation {
         })
     }
 
-    pub fn require_fresh(&self) -> Result<(), Refusal> {
-        if !self.stale {
-            return Ok(());
-        }
-        let message =
-            "The note has changed since you saw it, so nothing was written. Read it again, then decide.";
-        Err(Refusal::new(Reason::Stale, message))
-    }
-
     fn advance(&self, target: &str, actor: &Actor) -> Result<Decision, Refusal> {
         let (kind, from) = (self.kind, self.present()?);
         if kind.is_final(from) {
@@ -201,7 +178,7 @@ impl Situation {
                 Refusal::new(Reason::InvalidTransition, message).with_details(json!({ "allowed": allowed }))
             );
         };
-        self.require_fresh()?;
+        Refusal::if_stale(self.stale)?;
         self.require_gates(from, to, actor)?;
         if kind == Kind::Task && to.needs_dependencies() {
             self.require_dependencies()?;
@@ -262,7 +239,7 @@ impl Situation {
             );
             return Err(Refusal::new(Reason::NotGateState, message));
         };
-        self.require_fresh()?;
+        Refusal::if_stale(self.stale)?;
         let gate = state.gate;
         if approve && *actor != Actor::User && self.policy.required().contains(gate) {
             let message = format!(

@@ -68,6 +68,12 @@ impl Refusal {
         Refusal::new(Reason::InvalidArgument, message)
     }
 
+    pub fn if_stale(is_stale: bool) -> Result<(), Refusal> {
+        let message =
+            "The note has changed since you saw it, so nothing was written. Read it again, then decide.";
+        if is_stale { Err(Refusal::new(Reason::Stale, message)) } else { Ok(()) }
+    }
+
     pub fn with_details(self, details: Value) -> Refusal {
         Refusal { details: Some(Box::new(details)), ..self }
     }

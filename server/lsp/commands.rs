@@ -142,7 +142,7 @@ fn run(workspace: &Workspace, command: &str, argument: &Value) -> Outcome<Create
             FIX => ops::remedy::apply(desk, &path, fix.as_ref().ok_or_else(|| lacks("`fix`"))?)?,
             _ => return scaffold::add_task(desk, &path, &parse(argument)?),
         };
-        Ok(Created { path: path.clone(), note })
+        Ok(Created { path: path.clone(), note, needs: Vec::new() })
     };
     ops::transact(&editor, &path, seen, work)
 }
@@ -162,7 +162,7 @@ pub async fn execute(
     let outcome = tokio::task::spawn_blocking(write)
         .await
         .unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()));
-    let Done { result: Created { path, note }, edits, .. } = outcome?;
+    let Done { result: Created { path, note, .. }, edits, .. } = outcome?;
     for edit in &edits {
         apply(&workspace, &client, edit).await?;
     }

@@ -65,26 +65,23 @@ fn status(view: &View) -> Option<String> {
     }
     if !held.is_empty() {
         shown.push_str("\nHeld back:\n");
-        held.iter().for_each(|offer| {
-            drop(writeln!(
-                shown,
-                "- `{}`: {}",
-                offer.name,
-                sentence(offer.held_back.as_deref().unwrap_or_default())
-            ))
-        });
+        shown.extend(held.iter().map(|offer| {
+            format!("- `{}`: {}\n", offer.name, sentence(offer.held_back.as_deref().unwrap_or_default()))
+        }));
     }
     let needed = view.family.situation(file, None)?.notes_needed();
     if !needed.is_empty() {
         shown.push_str("\nNotes that the next move needs:\n");
-        needed
-            .iter()
-            .for_each(|spec| drop(writeln!(shown, "- **{}** {}", text(&spec.key), text(&spec.description))));
+        shown.extend(
+            needed.iter().map(|spec| format!("- **{}** {}\n", text(&spec.key), text(&spec.description))),
+        );
     }
     if file.note.kind?.gate_state(status).is_some() {
-        context::grounds(view.page)
-            .iter()
-            .for_each(|(heading, body)| drop(write!(shown, "\n**{}**\n\n{}\n", text(heading), quote(body))));
+        shown.extend(
+            context::grounds(view.page)
+                .iter()
+                .map(|(heading, body)| format!("\n**{}**\n\n{}\n", text(heading), quote(body))),
+        );
     }
     Some(shown)
 }

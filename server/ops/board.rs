@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::card::{Card, Dealer, Location, Viewer};
 use crate::engine::{Kind, Mode, Status};
 use crate::vault::graph::Link;
-use crate::vault::{Family, Index, NoteFile, name_of};
+use crate::vault::{Family, NoteFile, name_of};
 
 /// What a picker shows of a board.
 #[derive(Debug, Clone, Serialize)]
@@ -48,7 +48,7 @@ pub struct Inbox {
     pub stuck: Vec<Card>,
 }
 
-fn is_waiting(file: &NoteFile) -> bool {
+pub fn is_waiting(file: &NoteFile) -> bool {
     file.note.kind.zip(file.note.status()).is_some_and(|(kind, status)| kind.gate_state(status).is_some())
 }
 
@@ -116,10 +116,6 @@ pub fn board(family: &Family, viewer: &Viewer) -> Option<Board> {
         runs: family.of_kind(Kind::Run).map(|run| dealer.card(run)).collect(),
         problems,
     })
-}
-
-pub fn families(index: &Index) -> impl Iterator<Item = Family<'_>> {
-    index.homes().into_iter().map(|home| index.family(home))
 }
 
 impl Inbox {

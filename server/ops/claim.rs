@@ -10,7 +10,7 @@ use super::{Desk, Moved, Request, journal, make_move};
 use crate::engine::claims::{RELEASED, SECONDS, TAKEN};
 use crate::engine::{Kind, Move, Reason, Refusal, Status};
 use crate::note::{Change, timestamp};
-use crate::vault::{Index, NoteFile};
+use crate::vault::{Family, Index, NoteFile};
 
 #[derive(Debug, Clone, Copy)]
 pub enum Wish {
@@ -119,8 +119,7 @@ pub fn free_work<'a>(
     now: Timestamp,
     is_wanted: impl Fn(&NoteFile) -> bool,
 ) -> Vec<&'a NoteFile> {
-    let of_family = |home| {
-        let family = index.family(home);
+    let of_family = |family: Family<'a>| {
         family
             .nodes
             .iter()
@@ -128,7 +127,7 @@ pub fn free_work<'a>(
             .filter(|file| is_wanted(file) && family.is_free_work(file, now))
             .collect::<Vec<_>>()
     };
-    index.homes().into_iter().flat_map(of_family).collect()
+    index.families().flat_map(of_family).collect()
 }
 
 /// Claims the note if it is still free, or if this very request has claimed it before.

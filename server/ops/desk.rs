@@ -210,6 +210,12 @@ impl<'s> Desk<'s> {
         text: &str,
         in_buffer: bool,
     ) -> Result<(), Refusal> {
+        if !self.surroundings.admits(path) {
+            return Err(Refusal::invalid(format!(
+                "`{}` leads out of the notes directory, so nothing was written.",
+                name_of(path)
+            )));
+        }
         let page =
             Page::read(name_of(path), text).filter(|_| !self.places.of_file(path).config.excludes(path));
         let (draft, note) = page

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::{Desk, Moved, Request, make_move};
 use crate::engine::history::StateEvent;
 use crate::engine::names::{ID_RULE, excerpt, is_id, section_slug};
-use crate::engine::{Kind, Move, Reason, Refusal, claims};
+use crate::engine::{Kind, Move, Refusal, claims};
 use crate::note::{Change, Event, is_metadata_heading, parse_time, template};
 
 /// How long a `requestId` is remembered.
@@ -77,6 +77,7 @@ pub fn append_event(
     if replayed(desk, path, request, |event| event.kind == new.kind)?.is_some() {
         return Ok(Moved { replayed: true, ..Moved::of(desk, path)? });
     }
+    Refusal::if_stale(request.is_stale(file))?;
     let at = desk.stamp(&file.note);
     let own = request.event(&new.kind, file, at.clone(), None, json!({}));
     let mut details = new.details.clone().unwrap_or_default();
@@ -101,12 +102,7 @@ pub fn write_section(
     request: &Request,
 ) -> Result<Moved, Refusal> {
     let (_, file) = desk.subject(path)?;
-    if request.is_stale(file) {
-        return Err(Refusal::new(
-            Reason::Stale,
-            "The note has changed since you saw it, so nothing was written. Read it again.",
-        ));
-    }
+    Refusal::if_stale(request.is_stale(file))?;
     let (slug, page) = (section_slug(key), desk.page(path)?);
     let sections = page.sections();
     let existing =

@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 
 use super::{Desk, Moved, Outcome, Request, Surroundings, mirror, moves, transact_in};
 use crate::engine::names::{ID_RULE, excerpt, free_id, is_id, list};
+use crate::engine::schema::NoteSpecs;
 use crate::engine::{Code, Kind, Mode, Reason, Refusal, Status};
 use crate::note::fields::{LOGS, SCHEMA_VERSION};
 use crate::note::{Entry, template, timestamp};
@@ -64,6 +65,17 @@ pub struct NewItem {
 pub struct Created {
     pub path: PathBuf,
     pub note: Moved,
+    /// The required notes that its first move needs.
+    pub needs: NoteSpecs,
+}
+
+impl Created {
+    pub fn of(desk: &Desk, path: PathBuf) -> Result<Created, Refusal> {
+        let (family, file) = desk.find(&path)?;
+        let needs =
+            family.situation(file, None).map(|situation| situation.notes_needed()).unwrap_or_default();
+        Ok(Created { note: Moved::of(desk, &path)?, path, needs })
+    }
 }
 
 impl From<&Entry> for NewTask {
@@ -229,7 +241,7 @@ pub fn add_task(desk: &mut Desk, member: &Path, task: &NewTask) -> Result<Create
     desk.take_up_file(&workflow, None)?;
     let path = write_task(desk, &workflow, &id, task, Status::Todo)?;
     check_links(desk, std::slice::from_ref(&path))?;
-    Ok(Created { note: Moved::of(desk, &path)?, path })
+    Created::of(desk, path)
 }
 
 pub fn add_run(
@@ -258,7 +270,7 @@ pub fn add_run(
         &[("Command", command), ("Evidence", "")],
         fields,
     )?;
-    Ok(Created { note: Moved::of(desk, &path)?, path })
+    Created::of(desk, path)
 }
 
 /// Makes the folder if need be, and takes it away again if nothing came to be written there.
@@ -328,7 +340,7 @@ pub fn create_workflow(
             fields,
         )?;
         check_links(desk, &paths)?;
-        Ok(Created { note: Moved::of(desk, &path)?, path })
+        Created::of(desk, path)
     })
 }
 
@@ -396,6 +408,8 @@ pub fn create_item(
             cascades.push(Moved { from: Some(step.from), ..Moved::of(desk, &parent)? });
             cascades.extend(moves::cascade(desk, &parent, step, request)?);
         }
-        Ok(Created { note: Moved { cascades: Some(cascades), ..Moved::of(desk, &path)? }, path })
+        let mut created = Created::of(desk, path)?;
+        created.note.cascades = Some(cascades);
+        Ok(created)
     })
 }

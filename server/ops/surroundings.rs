@@ -22,6 +22,11 @@ pub trait Surroundings {
         None
     }
 
+    /// Whether this surface may touch the file at all.
+    fn admits(&self, _path: &Path) -> bool {
+        true
+    }
+
     /// Every folder with a note of this workflow.
     fn folders_of(&self, workflow_id: &str) -> Vec<PathBuf>;
 

@@ -231,6 +231,10 @@ impl Index {
         homes
     }
 
+    pub fn families(&self) -> impl Iterator<Item = Family<'_>> {
+        self.homes().into_iter().map(|home| self.family(home))
+    }
+
     /// A note with its family. A symlink to another member stands for that member.
     pub fn find(&self, path: &Path) -> Option<(Family<'_>, &NoteFile)> {
         let file = self.get(path)?;

@@ -76,11 +76,7 @@ impl Survey {
 
     /// The families with a note that was asked about, in the order of their paths.
     pub fn families(&self) -> impl Iterator<Item = Family<'_>> {
-        self.index
-            .homes()
-            .into_iter()
-            .map(|home| self.index.family(home))
-            .filter(|family| family.members.iter().any(|file| self.covers(file)))
+        self.index.families().filter(|family| family.members.iter().any(|file| self.covers(file)))
     }
 
     pub fn configs(&self) -> &[std::sync::Arc<Config>] {

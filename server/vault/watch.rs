@@ -45,10 +45,6 @@ impl Watcher {
         Watcher { report, native, polling: None, folders: FxHashSet::default() }
     }
 
-    pub fn is_watching(&self, folder: &Path) -> bool {
-        self.folders.contains(folder)
-    }
-
     pub fn watch(&mut self, folder: &Path) {
         if !self.folders.insert(folder.to_owned()) {
             return;
@@ -56,7 +52,7 @@ impl Watcher {
         let cause = match &mut self.native {
             Ok(native) => match native.watch(folder, RecursiveMode::NonRecursive) {
                 Err(error) if std::fs::read_dir(folder).is_ok() => error.to_string(),
-                Err(_) => return drop(self.folders.remove(folder)),
+                Err(_) => return self.folders.retain(|own| own != folder),
                 Ok(()) => return,
             },
             Err(error) => error.to_string(),

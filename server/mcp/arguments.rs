@@ -1,0 +1,195 @@
+//! The tools' arguments. The comments here are what an agent reads in the schemas.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::engine::{Mode, Trigger};
+use crate::ops::scaffold::{NewItem, NewTask};
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Caller {
+    /// A label for yourself in the log, such as `builder`. Use the same one on every call: your claims go by it.
+    pub actor: Option<String>,
+    /// Unique to this request. Resending it gives the first answer and runs nothing twice.
+    #[serde(rename = "requestId", alias = "request_id")]
+    pub request_id: Option<String>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Remarks {
+    /// One line for the log: what was done, or the evidence.
+    pub summary: Option<String>,
+    /// The `updatedAt` that you last saw. If the note has changed since, the call is refused as `stale`.
+    #[serde(alias = "expectedUpdatedAt")]
+    pub expected_updated_at: Option<String>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Paging {
+    /// The `nextCursor` of the page before.
+    pub cursor: Option<String>,
+    /// Entries per page: 20 unless given, at most 100.
+    pub limit: Option<usize>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct CreateWorkflow {
+    /// A folder under the notes directory; it is made if need be.
+    pub folder: String,
+    /// Such as `WF001`.
+    pub workflow_id: String,
+    pub title: String,
+    pub goal: String,
+    /// Which gates need the user: the one named, all four (`manual`), or none (`autonomous`). Default `plan`.
+    #[serde(alias = "approvalMode")]
+    pub approval_mode: Option<Mode>,
+    /// Without any, one planning task is made.
+    pub tasks: Option<Vec<NewTask>>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct AppendEvent {
+    /// The note's path under the notes directory.
+    pub name: String,
+    /// One word, such as `EvidenceAdded`.
+    pub event_type: String,
+    /// The id that the event is about; by default the note's own.
+    pub node_id: Option<String>,
+    pub status: Option<String>,
+    pub details: Option<serde_json::Map<String, serde_json::Value>>,
+    #[serde(flatten)]
+    pub remarks: Remarks,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Advance {
+    /// The note's path under the notes directory.
+    pub name: String,
+    /// The status to reach.
+    pub to: String,
+    #[serde(flatten)]
+    pub remarks: Remarks,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Approve {
+    /// The note's path under the notes directory.
+    pub name: String,
+    #[serde(flatten)]
+    pub remarks: Remarks,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Reject {
+    /// The note's path under the notes directory.
+    pub name: String,
+    /// What must change.
+    pub reason: Option<String>,
+    #[serde(flatten)]
+    pub remarks: Remarks,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct AddTask {
+    /// The workflow note's path, or its id.
+    #[serde(alias = "workflow")]
+    pub name: String,
+    #[serde(flatten)]
+    pub task: NewTask,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct AddRun {
+    /// The workflow note's path, or its id.
+    #[serde(alias = "workflow")]
+    pub name: String,
+    /// Without it, the next free one.
+    pub id: Option<String>,
+    pub title: String,
+    /// The command that you mean to run. It is recorded, never executed.
+    pub command: Option<String>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct CreateItem {
+    /// A folder under the notes directory; by default that directory itself.
+    pub folder: Option<String>,
+    #[serde(flatten)]
+    pub item: NewItem,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct AdvanceItem {
+    /// The item's path under the notes directory, or its id if that is unique there.
+    #[serde(rename = "itemId")]
+    pub item_id: String,
+    #[schemars(with = "Trigger")]
+    pub trigger: String,
+    #[serde(flatten)]
+    pub remarks: Remarks,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct UpsertNote {
+    /// The item's or task's path under the notes directory, or its id if that is unique there.
+    #[serde(rename = "itemId", alias = "name")]
+    pub item_id: String,
+    /// The section, such as `evidence` or a key from `missingNotes`.
+    pub key: String,
+    /// The section's whole text. Headings, fences and HTML in it are kept as plain text.
+    pub body: String,
+    /// The `updatedAt` that you last saw. If the note has changed since, the call is refused as `stale`.
+    #[serde(alias = "expectedUpdatedAt")]
+    pub expected_updated_at: Option<String>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Among {
+    /// Look only in this folder and those under it.
+    pub folder: Option<String>,
+    /// Look only at the tasks of this workflow.
+    #[serde(rename = "workflowId", alias = "workflow_id")]
+    pub workflow_id: Option<String>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Claim {
+    /// Unique to this request. Resending it gives the first answer and runs nothing twice.
+    pub request_id: String,
+    /// A task's or item's path, or its id if that is unique. Without it, the next free one is claimed.
+    #[serde(alias = "name")]
+    pub item_id: Option<String>,
+    /// How long the claim lasts: 900 unless given, from 1 to 86400.
+    pub ttl_seconds: Option<i64>,
+    /// Give the claim up.
+    pub release: Option<bool>,
+    #[serde(flatten)]
+    pub among: Among,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct GetContext {
+    /// A note's path, or its id if that is unique. Without it, every workflow and folder of items is listed.
+    #[serde(alias = "itemId")]
+    pub name: Option<String>,
+    #[serde(flatten)]
+    pub paging: Paging,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct GetNext {
+    #[serde(flatten)]
+    pub among: Among,
+    #[serde(flatten)]
+    pub paging: Paging,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Check {
+    /// A note or a folder; by default everything.
+    #[serde(alias = "folder", alias = "path")]
+    pub name: Option<String>,
+    #[serde(flatten)]
+    pub paging: Paging,
+}

@@ -1,0 +1,114 @@
+//! The notes directory. No name that an agent gives leads out of it.
+
+use std::path::{Component, Path, PathBuf};
+
+use crate::engine::names::{excerpt, is_id, list};
+use crate::engine::{Kind, Reason, Refusal};
+use crate::note::Form;
+use crate::ops::{Disk, Surroundings};
+use crate::vault::{Index, NoteFile, Places, is_markdown, locate};
+
+pub struct Directory {
+    pub root: PathBuf,
+    disk: Disk,
+}
+
+impl Directory {
+    /// `root` is a real path.
+    pub fn new(root: PathBuf) -> Directory {
+        Directory { disk: Disk(vec![root.clone()]), root }
+    }
+
+    pub fn name_of(&self, path: &Path) -> String {
+        path.strip_prefix(&self.root)
+            .unwrap_or(path)
+            .iter()
+            .map(|part| part.to_string_lossy())
+            .collect::<Vec<_>>()
+            .join("/")
+    }
+
+    pub fn path(&self, name: &str) -> Result<PathBuf, Refusal> {
+        let climbs = Path::new(name).components().any(|part| part == Component::ParentDir);
+        let joined = self.root.join(name);
+        let path =
+            if joined.is_dir() { dunce::canonicalize(&joined).unwrap_or(joined) } else { locate(&joined) };
+        if climbs || name.contains(char::is_control) || !self.admits(&path) {
+            return Err(Refusal::invalid(format!(
+                "`{}` is not a path inside the notes directory. Give one relative to it, without `..`.",
+                excerpt(name)
+            )));
+        }
+        Ok(path)
+    }
+
+    /// A folder for new notes, which must be one that the walk will find.
+    pub fn folder(&self, name: &str) -> Result<PathBuf, Refusal> {
+        let path = self.path(name)?;
+        match self.name_of(&path).split('/').find(|part| part.starts_with('.') || *part == "node_modules") {
+            Some(part) => Err(Refusal::invalid(format!(
+                "Notes in `{}` would never be found. Choose a folder that is not hidden.",
+                excerpt(part)
+            ))),
+            None => Ok(path),
+        }
+    }
+
+    /// A note by its path, or by an id that only one note of these kinds has.
+    pub fn note(&self, name: &str, kinds: &[Kind]) -> Result<PathBuf, Refusal> {
+        let path = self.path(name)?;
+        if is_markdown(&path) {
+            return Ok(path);
+        }
+        if let Some(path) = self.path(&format!("{name}.md")).ok().filter(|path| path.is_file()) {
+            return Ok(path);
+        }
+        let index = if is_id(name) { self.index(&self.root) } else { Index::default() };
+        let is_meant = |file: &&NoteFile| {
+            file.id() == name && file.note.kind.is_some_and(|kind| kinds.contains(&kind)) && self.holds(file)
+        };
+        let mut found: Vec<_> = index.files().filter(is_meant).map(|file| file.path.to_path_buf()).collect();
+        found.sort();
+        match found.as_slice() {
+            [only] => Ok(only.clone()),
+            [] => Err(Refusal::new(
+                Reason::NotFound,
+                format!(
+                    "No such note has the path or id `{}`. `get_context` lists what there is.",
+                    excerpt(name)
+                ),
+            )),
+            _ => Err(Refusal::invalid(format!(
+                "Several notes have the id `{name}`. Give a path: {}.",
+                list(found.iter().map(|path| self.name_of(path)), "or")
+            ))),
+        }
+    }
+
+    pub fn index(&self, folder: &Path) -> Index {
+        crate::vault::Survey::of(&[folder.to_owned()], |_, _: &Places| self.root.clone()).index
+    }
+
+    /// Whether an indexed note is really inside, rather than reached through a symlink.
+    pub fn holds(&self, file: &NoteFile) -> bool {
+        file.link_target.as_deref().unwrap_or(&file.path).starts_with(&self.root)
+    }
+}
+
+impl Surroundings for Directory {
+    fn admits(&self, path: &Path) -> bool {
+        // A dangling symlink on the way cannot be resolved, and is refused for that.
+        let existing = path.ancestors().find(|part| part.symlink_metadata().is_ok());
+        existing
+            .and_then(|part| dunce::canonicalize(part).ok())
+            .is_some_and(|real| real.starts_with(&self.root))
+    }
+
+    fn folders_of(&self, workflow_id: &str) -> Vec<PathBuf> {
+        self.disk.folders_of(workflow_id)
+    }
+
+    fn usual_form(&self) -> Option<Form> {
+        self.disk.usual_form()
+    }
+}
