@@ -2,6 +2,8 @@
 
 mod cli;
 mod engine;
+#[cfg(test)]
+mod generated;
 mod lsp;
 mod mcp;
 mod note;

@@ -1,5 +1,9 @@
 //! What the unit tests share.
 
+use std::ops::Range;
+
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
 use proptest::test_runner::{Config, RngSeed};
 
 /// The same cases on every run, unless `PROPTEST_CASES` and `PROPTEST_RNG_SEED` ask for a longer search.
@@ -11,4 +15,40 @@ pub fn seeded(cases: u32) -> Config {
         failure_persistence: None,
         ..asked
     }
+}
+
+/// One edit of a text that is not known yet.
+#[derive(Debug, Clone)]
+pub struct Splice {
+    at: Index,
+    removed: usize,
+    pub new: &'static str,
+}
+
+impl Splice {
+    /// Gives the range that was replaced.
+    pub fn apply(&self, text: &mut String) -> Range<usize> {
+        let start = text.floor_char_boundary(self.at.index(text.len() + 1));
+        let old = start..text.floor_char_boundary(start + self.removed);
+        text.replace_range(old.clone(), self.new);
+        old
+    }
+}
+
+pub fn splice(scraps: &'static [&str]) -> impl Strategy<Value = Splice> {
+    (
+        any::<Index>(),
+        prop_oneof![Just(0usize), 0..4usize, 0..40usize],
+        prop_oneof![1 => Just(""), 4 => select(scraps)],
+    )
+        .prop_map(|(at, removed, new)| Splice { at, removed, new })
+}
+
+/// `text` with a few scraps typed over it.
+pub fn mangled(text: String, scraps: &'static [&str]) -> impl Strategy<Value = String> {
+    prop::collection::vec(splice(scraps), 0..8).prop_map(move |splices| {
+        let mut text = text.clone();
+        splices.iter().for_each(|splice| drop(splice.apply(&mut text)));
+        text
+    })
 }

@@ -135,3 +135,6 @@ impl Parent {
         Decision { from: self.role, to, event: StateEvent::ItemRoleChanged, gate: None, trigger: None }
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -262,4 +262,4 @@ impl Situation {
 }
 
 #[cfg(test)]
-mod tests;
+pub(super) mod tests;

@@ -6,7 +6,6 @@ use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 
 use super::Kind;
 
-pub const ID_PATTERN: &str = "^[A-Za-z0-9][A-Za-z0-9._-]{0,63}$";
 pub const ID_RULE: &str = "1 to 64 letters, digits, `.`, `_` or `-`, starting with a letter or digit";
 
 pub fn is_id(text: &str) -> bool {

@@ -1,1 +1,225 @@
+//! Properties of the readers and of the edits.
 
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+use serde_json::{Value, json};
+
+use super::*;
+use crate::testing::{Splice, mangled, seeded, splice};
+
+const NAME: &str = "task-T1-a.md";
+
+/// Whole lines, as people write them.
+const LINES: &[&str] = &[
+    "",
+    "",
+    "",
+    "text é🚚",
+    "# Title",
+    "## Agent Metadata",
+    "## Event GateApproved",
+    "  ### Deep ##",
+    "#hash",
+    "---",
+    "===",
+    "***",
+    "```",
+    "```json",
+    "````",
+    "~~~",
+    "  ```",
+    "{\"notedAgent\": true}",
+    "- item",
+    "1. item",
+    "  more",
+    "    code",
+    "> quote",
+    "> ```",
+    "<!-- note -->",
+    "<!--",
+    "-->",
+    "<div>",
+    "| a | b |",
+    "```\t",
+    "[a]: b",
+];
+
+/// Scraps of every syntax that a reader knows.
+const SCRAPS: &[&str] = &[
+    "\n",
+    "\n\n",
+    "\r\n",
+    "\r",
+    " ",
+    "    ",
+    "\t",
+    "#",
+    "## ",
+    "`",
+    "```",
+    "\n```\n",
+    "~~~",
+    "---",
+    "\n---\n",
+    "- ",
+    "> ",
+    "\"",
+    "\\",
+    "{",
+    "}",
+    "[",
+    "]",
+    ",",
+    ":",
+    "null",
+    "é",
+    "🚚",
+    "\u{feff}",
+    "\0",
+    "\\ud83d",
+    "<",
+    ">",
+    "&",
+    "&quot;",
+    "&#x22;",
+    "&amp;",
+    "&#10;",
+    "&nGt;",
+    "<!--",
+    "-->",
+    "<pre>",
+    "</pre>",
+    "<code>",
+    "</code>",
+    "<h2>",
+    "</h2>",
+    "<p a=\"",
+    "\n<<<<<<< a\n",
+    "\n>>>>>>> b\n",
+    "Agent Metadata",
+];
+
+fn form() -> impl Strategy<Value = Form> {
+    select(&[Form::Markdown, Form::Html][..])
+}
+
+fn scraps() -> impl Strategy<Value = String> {
+    prop::collection::vec(select(SCRAPS), 0..8).prop_map(|scraps| scraps.concat())
+}
+
+fn document() -> impl Strategy<Value = String> {
+    (prop::collection::vec(select(LINES), 0..16), select(&["\n", "\r\n"][..]))
+        .prop_map(|(lines, end)| lines.join(end))
+}
+
+fn event(summary: &str) -> Event {
+    let (kind, actor, at) = ("TaskStatusChanged".into(), "user".into(), "2026-05-25T10:30:00.000Z".into());
+    Event { kind, actor, at, status: Some("ready".into()), summary: Some(summary.into()), ..Event::default() }
+}
+
+fn metadata(words: &str) -> Value {
+    json!({ "notedAgent": true, "type": "task", "id": "T1", "workflowId": "W", "dependsOn": ["T0"], "status": "ready", "itemType": words })
+}
+
+/// A sound note, with someone's `words` in its title, prose, metadata and log.
+fn note_with(words: &str, form: Form) -> String {
+    let note = template::note(&format!("T1 {words}"), &[("Goal", words)], &metadata(words), form);
+    format!("{note}\n{}\n", template::event(&event(words), form))
+}
+
+fn damaged(form: Form) -> impl Strategy<Value = String> {
+    mangled(note_with("Some work", form), SCRAPS)
+}
+
+/// Asks a text everything that a surface can ask, and edits it. Every span must fit the text.
+fn exercise(text: &str, at: Index) {
+    let Some(page) = Page::read(NAME, text) else { return };
+    let note = page.note();
+    let spans = note.problems.iter().map(|problem| problem.span).chain([
+        note.anchor,
+        note.node.id.span,
+        note.node.status.span,
+    ]);
+    let sections = page.sections();
+    let cursor = page.cursor(text.floor_char_boundary(at.index(text.len())));
+    for span in spans
+        .chain(page.mentions("T1"))
+        .chain(sections.iter().map(|section| section.body))
+        .chain(cursor.map(|cursor| cursor.word))
+    {
+        assert!(text.get(span.range()).is_some(), "{span:?}");
+    }
+    let fixes = note.problems.iter().filter_map(|problem| Some(vec![problem.fix.clone()?.1]));
+    let moves = vec![
+        page.fill_section(sections.first(), "goal", "New"),
+        Change::set("status", "todo"),
+        Change::set("owner", "me"),
+        Change::Log(event("")),
+    ];
+    for changes in fixes.chain(note.is_sound().then_some(moves)) {
+        let draft = Draft::new(&page, &changes).expect("the note has what the changes name");
+        assert_eq!(applied(text, &draft.edits), draft.text);
+    }
+}
+
+fn applied(text: &str, edits: &[Edit]) -> String {
+    let mut text = text.to_owned();
+    edits.iter().rev().for_each(|edit| text.replace_range(edit.span.range(), &edit.text));
+    text
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn both_markdown_readers_agree(text in document()) {
+        prop_assert_eq!(Outline::open(&text), Outline::read(&text));
+    }
+
+    #[test]
+    fn an_incremental_parse_equals_a_fresh_one(
+        mut text in prop_oneof![document(), form().prop_map(|form| note_with("Some work", form))],
+        splices in prop::collection::vec(prop_oneof![splice(SCRAPS), splice(LINES)], 1..6),
+    ) {
+        let mut outline = Outline::open(&text);
+        for splice in splices {
+            let old = splice.apply(&mut text);
+            let Splice { new, .. } = splice;
+            outline.edited(&text, Span::new(old.start, old.end), new.len());
+            prop_assert_eq!(&outline, &Outline::read(&text), "{:?}", text);
+        }
+    }
+
+    #[test]
+    fn damaged_markdown_is_read_and_edited_safely(text in damaged(Form::Markdown), at: Index) {
+        exercise(&text, at);
+    }
+
+    #[test]
+    fn damaged_html_is_read_and_edited_safely(text in damaged(Form::Html), at: Index) {
+        exercise(&text, at);
+    }
+
+    #[test]
+    fn an_edit_changes_no_other_byte(words in scraps(), form in form(), end in select(&["\n", "\r\n"][..]), lead in "\u{feff}?") {
+        let saved = |text: &str| format!("{lead}{}", text.replace('\n', end));
+        let clean = note_with(&words, form);
+        let text = saved(&clean);
+        let changes = [Change::set("status", "claimed"), Change::Log(event(&words))];
+        let draft = Draft::new(&Page::read(NAME, &text).unwrap(), &changes).unwrap();
+        let expected = format!("{}\n{}\n", clean.replacen("\"ready\"", "\"claimed\"", 1), template::event(&event(&words), form));
+        prop_assert_eq!(&draft.text, &saved(&expected));
+        prop_assert_eq!(applied(&text, &draft.edits), draft.text);
+    }
+
+    #[test]
+    fn what_someone_wrote_stays_text(words in prop_oneof![scraps(), document()], form in form()) {
+        let text = note_with(&words, form);
+        let page = Page::read(NAME, &text).unwrap();
+        let note = page.note();
+        prop_assert_eq!(note.problems, []);
+        prop_assert_eq!(note.item.unwrap().typing.item_type, Some(words.clone()));
+        prop_assert_eq!(page.events().into_iter().map(|(_, event)| event).collect::<Vec<_>>(), [event(&words)]);
+        prop_assert_eq!(page.outline.blocks.iter().filter(|block| block.level().is_some()).count(), 4, "{}", text);
+    }
+}

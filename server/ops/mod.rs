@@ -17,3 +17,6 @@ pub use desk::{BufferEdit, Desk, Done, Outcome, rehearse, transact, transact_in}
 pub use mirror::follow_save;
 pub use moves::{Moved, Request, make_move};
 pub use surroundings::{Buffer, Disk, Surroundings};
+
+#[cfg(test)]
+mod tests;

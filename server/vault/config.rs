@@ -96,3 +96,6 @@ impl Config {
             .any(|part| !part.as_os_str().is_empty() && self.exclude.is_match(part))
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -76,3 +76,23 @@ impl Watcher {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn without_handles_it_says_so_and_polls() {
+        let folder = tempfile::tempdir().unwrap();
+        let (sender, reports) = std::sync::mpsc::channel();
+        let mut watcher = Watcher::new(move |report| drop(sender.send(report)));
+        watcher.native = Err(notify::Error::new(notify::ErrorKind::MaxFilesWatch));
+        watcher.watch(folder.path());
+        assert!(matches!(reports.recv().unwrap(), Report::Polling(cause) if cause.contains("limit")));
+
+        let note = folder.path().join("task-T1-a.md");
+        std::fs::write(&note, "").unwrap();
+        let mut later = std::iter::from_fn(|| reports.recv_timeout(POLL_INTERVAL * 30).ok());
+        assert!(later.any(|report| matches!(report, Report::Changed(paths) if paths.contains(&note))));
+    }
+}

@@ -1,7 +1,7 @@
 use super::*;
 use crate::engine::{Gates, Mode};
 
-fn at(kind: Kind, status: &str, mode: Mode) -> Situation {
+pub fn at(kind: Kind, status: &str, mode: Mode) -> Situation {
     let policy = Policy::new(Some(mode), Gates::default());
     Situation {
         kind,
@@ -23,7 +23,7 @@ fn outcome(situation: &Situation, request: Move, actor: Actor) -> String {
     }
 }
 
-fn advance(situation: &Situation, to: &str) -> String {
+pub fn advance(situation: &Situation, to: &str) -> String {
     outcome(situation, Move::Advance(to.into()), Actor::User)
 }
 

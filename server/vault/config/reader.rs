@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use globset::{Glob, GlobSetBuilder};
+use rustc_hash::FxHashMap;
 use saphyr::{LoadableYamlNode, MarkedYaml, Marker, Scalar, YamlData};
 use saphyr_parser::{Event, Parser};
 
@@ -26,6 +27,47 @@ pub fn read(whole: &str) -> Config {
     let mut reader = Reader { text, lead: whole.len() - text.len(), problems: Vec::new() };
     let config = reader.root().map(|root| reader.config(&root)).unwrap_or_default();
     Config { problems: reader.problems, ..config }
+}
+
+/// The loader recurses and copies each alias, so depth and size are measured on the flat events first.
+fn excess(text: &str) -> Option<(Marker, String)> {
+    /// What a value costs in memory, beside its text.
+    const VALUE_BYTES: usize = 128;
+    const MOST_BYTES: usize = 16 << 20;
+    // Each open collection has its anchor, the size before it, and the greatest depth within it.
+    let mut open: Vec<(usize, usize, usize)> = Vec::new();
+    let (mut size, mut anchored) = (0, FxHashMap::default());
+    for (event, span) in Parser::new_from_str(text).map_while(Result::ok) {
+        let (anchor, before, depth) = match event {
+            Event::MappingStart(anchor, ..) | Event::SequenceStart(anchor, ..) => {
+                open.push((anchor, size, 1));
+                (0, size, 0)
+            }
+            Event::MappingEnd | Event::SequenceEnd => open.pop()?,
+            Event::Scalar(value, _, anchor, _) => {
+                size += value.len();
+                (anchor, size - value.len(), 0)
+            }
+            Event::Alias(anchor) => {
+                let (copied, depth) = anchored.get(&anchor).copied().unwrap_or_default();
+                size += copied;
+                (0, size, depth)
+            }
+            _ => continue,
+        };
+        size += VALUE_BYTES;
+        anchored.insert(anchor, (size - before, depth));
+        open.last_mut().into_iter().for_each(|(_, _, own)| *own = (depth + 1).max(*own));
+        if open.len() + depth > MAX_DEPTH {
+            return Some((span.start, format!("The config nests more than {MAX_DEPTH} levels deep.")));
+        } else if size > MOST_BYTES {
+            return Some((
+                span.start,
+                "The config holds too many values once its aliases are expanded.".into(),
+            ));
+        }
+    }
+    None
 }
 
 /// The value under `key`, unless it is null. A `<<` merge key supplies what the mapping lacks.
@@ -52,22 +94,9 @@ fn scalar(node: &Yaml) -> Option<String> {
 
 impl<'t> Reader<'t> {
     fn root(&mut self) -> Option<Yaml<'t>> {
-        // The loader recurses, so depth is measured on the flat events first.
-        let mut depth = 0;
-        for (event, span) in Parser::new_from_str(self.text).map_while(Result::ok) {
-            match event {
-                Event::MappingStart(..) | Event::SequenceStart(..) => depth += 1,
-                Event::MappingEnd | Event::SequenceEnd => depth -= 1,
-                _ => {}
-            }
-            if depth > MAX_DEPTH {
-                self.report_at(
-                    &span.start,
-                    None,
-                    format!("The config nests more than {MAX_DEPTH} levels deep."),
-                );
-                return None;
-            }
+        if let Some((marker, message)) = excess(self.text) {
+            self.report_at(&marker, None, message);
+            return None;
         }
         let mut documents = Yaml::load_from_str(self.text)
             .map_err(|error| {

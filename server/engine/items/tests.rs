@@ -1,0 +1,53 @@
+use std::sync::Arc;
+
+use super::*;
+use crate::engine::moves::tests::{advance, at};
+use crate::engine::schema::NoteSpec;
+use crate::engine::{Kind, Mode, Unmet};
+
+fn item(role: &str, paperwork: Paperwork) -> Situation {
+    Situation { paperwork, previous_role: Some(Review), ..at(Kind::Item, role, Mode::Manual) }
+}
+
+#[test]
+fn every_cell_of_the_role_table_with_and_without_review_notes() {
+    for (has_review, after_work) in [(true, "review"), (false, "terminal")] {
+        let table = [
+            ("queue", ["work", "terminal", "blocked", "blocked", "", "terminal", ""]),
+            ("work", [after_work, "terminal", "blocked", "blocked", "", "terminal", ""]),
+            ("review", ["terminal", "terminal", "blocked", "blocked", "", "terminal", ""]),
+            ("blocked", ["", "", "", "", "review", "terminal", ""]),
+            ("terminal", ["", "", "", "", "", "", "queue"]),
+        ];
+        for (role, row) in table {
+            let situation = item(role, Paperwork { has_review, ..Paperwork::default() });
+            let outcomes = ["start", "complete", "block", "hold", "resume", "cancel", "reopen"]
+                .map(|trigger| advance(&situation, trigger));
+            assert_eq!(
+                outcomes,
+                row.map(|cell| if cell.is_empty() { "invalid_transition" } else { cell }),
+                "{role}"
+            );
+        }
+    }
+}
+
+#[test]
+fn start_needs_its_own_phase_and_complete_needs_all() {
+    for phase in PHASES {
+        let (key, slug, description, guidance) = Default::default();
+        let spec = NoteSpec { key, slug, phase, required: true, description, guidance, max_length: None };
+        for role in PHASES {
+            let mut situation = item(
+                role.name(),
+                Paperwork { missing: vec![Arc::new(spec.clone())], ..Paperwork::default() },
+            );
+            assert_eq!(advance(&situation, "start") == "missing_notes", role == phase);
+            assert_eq!(advance(&situation, "complete"), "missing_notes");
+            situation.unmet.push(Unmet { id: "I0".into(), standing: "queue".into(), by_fault: false });
+            let outcomes =
+                ["start", "complete", "hold", "cancel"].map(|trigger| advance(&situation, trigger));
+            assert_eq!(outcomes, ["dependencies_unmet", "dependencies_unmet", "blocked", "terminal"]);
+        }
+    }
+}

@@ -1,0 +1,147 @@
+//! The rule reference and the JSON Schemas, which are written from the code.
+//! `UPDATE_GENERATED=1 cargo test generated` writes them again.
+
+use std::path::Path;
+
+use serde_json::{Map, Value, json};
+
+use crate::engine::items::CASCADE;
+use crate::engine::schema::{Lifecycle, PHASES};
+use crate::engine::{Code, Gate, Kind, Mode, Severity, Trigger};
+use crate::note::Event;
+use crate::note::fields::{self, Field, LOGS, SCHEMA_VERSION, Shape};
+
+const ID_PATTERN: &str = "^[A-Za-z0-9][A-Za-z0-9._-]{0,63}$";
+const DRAFT: &str = "http://json-schema.org/draft-07/schema#";
+
+const RULES_OPENING: &str = "\
+# Rules
+
+<!-- Generated from server/engine/codes.rs by `UPDATE_GENERATED=1 cargo test generated`. -->
+
+Editors, `agent-notes check` and the `check_notes` tool report the same diagnostics. One fault gives one
+diagnostic, on the value that is wrong; a fault that several notes share shows on each. The
+[config](config.md) can change a rule's level or turn it off. That never changes which moves are allowed.
+";
+
+fn rules() -> String {
+    let section = |(severity, title): (Severity, &str)| {
+        let codes = Code::ALL.iter().filter(|code| code.severity() == severity);
+        let rows: String = codes.map(|code| format!("| `{code}` | {} |\n", code.meaning())).collect();
+        format!("\n## {title}\n\n| Code | Meaning |\n|---|---|\n{rows}")
+    };
+    let sections =
+        [(Severity::Error, "Errors"), (Severity::Warning, "Warnings"), (Severity::Info, "Information")];
+    RULES_OPENING.to_owned() + &sections.map(section).concat()
+}
+
+fn value_of(shape: Shape, kind: Kind) -> Value {
+    let list = |items: Value| json!({ "type": "array", "items": items });
+    match shape {
+        Shape::True => json!({ "const": true }),
+        Shape::Version => json!({ "const": SCHEMA_VERSION }),
+        Shape::Kind => json!({ "const": kind }),
+        Shape::Id => json!({ "type": "string", "pattern": ID_PATTERN }),
+        Shape::Ids => list(value_of(Shape::Id, kind)),
+        Shape::Status => json!({ "enum": kind.statuses().collect::<Vec<_>>() }),
+        Shape::Mode => json!({ "enum": Mode::ALL }),
+        Shape::Time => json!({ "type": "string", "format": "date-time" }),
+        Shape::Text => json!({ "type": "string" }),
+        Shape::Texts => list(value_of(Shape::Text, kind)),
+        Shape::Files => {
+            let paths: Map<_, _> =
+                LOGS.iter().map(|log| (log.to_string(), json!({ "type": ["string", "null"] }))).collect();
+            json!({ "type": "object", "properties": paths })
+        }
+        Shape::Tasks => list(object_of(fields::ENTRY.iter(), Kind::Task)),
+    }
+}
+
+fn object_of(fields: impl Iterator<Item = &'static Field> + Clone, kind: Kind) -> Value {
+    let property = |field: &Field| {
+        let value = value_of(field.shape, kind);
+        let mut value = if field.required { value } else { json!({ "anyOf": [value, { "type": "null" }] }) };
+        value["description"] = json!(field.meaning);
+        (field.name.to_owned(), value)
+    };
+    let required: Vec<_> = fields.clone().filter(|field| field.required).map(|field| field.name).collect();
+    json!({ "type": "object", "required": required, "properties": fields.map(property).collect::<Map<_, _>>() })
+}
+
+fn metadata() -> Value {
+    let of_kind = |kind: &Kind| {
+        let mut object = object_of(fields::of(Some(*kind)), *kind);
+        object["description"] = json!(kind.meaning());
+        object
+    };
+    json!({ "$schema": DRAFT, "title": "Agent note metadata", "oneOf": Kind::ALL.iter().map(of_kind).collect::<Vec<_>>() })
+}
+
+fn config() -> Value {
+    let text = json!({ "type": "string" });
+    let one_or_many = |one: &Value| json!({ "anyOf": [{ "type": "array", "items": one }, one] });
+    let by_name = |value: Value| json!({ "type": "object", "additionalProperties": value });
+    let notes = json!({ "$ref": "#/definitions/notes" });
+    let bare_or = |properties: Value| json!({ "anyOf": [notes, { "type": ["object", "null"], "properties": properties }] });
+    let spellings = Lifecycle::ALL
+        .iter()
+        .flat_map(|lifecycle| [lifecycle.to_string(), lifecycle.name().replace('-', "_")]);
+    let lifecycles: std::collections::BTreeSet<_> =
+        spellings.flat_map(|name| [name.to_uppercase(), name]).collect();
+    let labelled = [Trigger::Start, Trigger::Complete, Trigger::Block, Trigger::Hold].map(Trigger::name);
+    let labels: Map<_, _> = labelled
+        .into_iter()
+        .chain([CASCADE])
+        .map(|name| (name.into(), json!({ "type": ["string", "null"] })))
+        .collect();
+    let level = |code: &Code| {
+        (code.to_string(), json!({ "description": code.meaning(), "$ref": "#/definitions/level" }))
+    };
+    let note = json!({
+        "type": "object",
+        "required": ["key", "role"],
+        "properties": {
+            "key": text, "role": { "enum": PHASES }, "required": { "type": "boolean", "default": false },
+            "description": text, "guidance": text, "maxLength": { "type": "integer", "minimum": 0 },
+        },
+    });
+    let schema = json!({ "lifecycle": { "enum": lifecycles }, "notes": notes, "default_traits": one_or_many(&text), "traits": one_or_many(&text) });
+    json!({
+        "$schema": DRAFT,
+        "title": "agent-notes config",
+        "type": "object",
+        "properties": {
+            "work_item_schemas": by_name(bare_or(schema)),
+            "note_schemas": by_name(notes.clone()),
+            "traits": by_name(bare_or(json!({ "notes": notes }))),
+            "status_labels": { "type": "object", "properties": labels },
+            "rules": { "type": "object", "properties": Code::ALL.iter().map(level).collect::<Map<_, _>>() },
+            "exclude": one_or_many(&text),
+            "required_gates": one_or_many(&json!({ "enum": Gate::ALL })),
+        },
+        "definitions": {
+            "notes": { "type": "array", "items": note },
+            "level": { "enum": Severity::ALL.iter().map(|level| level.name()).chain(["off"]).collect::<Vec<_>>() },
+        },
+    })
+}
+
+#[test]
+fn generated_files_match_the_code() {
+    let event =
+        schemars::generate::SchemaSettings::draft07().into_generator().into_root_schema_for::<Event>();
+    let files = [
+        ("docs/rules.md", rules()),
+        ("syntaxes/metadata.schema.json", format!("{:#}\n", metadata())),
+        ("syntaxes/event.schema.json", format!("{:#}\n", event.to_value())),
+        ("syntaxes/config.schema.json", format!("{:#}\n", config())),
+    ];
+    for (name, text) in files {
+        let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(name);
+        if std::env::var_os("UPDATE_GENERATED").is_some() {
+            std::fs::write(&path, &text).unwrap();
+        }
+        let is_current = std::fs::read_to_string(&path).unwrap().replace("\r\n", "\n") == text;
+        assert!(is_current, "{name} is out of date: run `UPDATE_GENERATED=1 cargo test generated`");
+    }
+}

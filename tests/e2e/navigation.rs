@@ -1,0 +1,164 @@
+//! Reading help in an editor: hover, completion, links, symbols, hints and the board.
+
+use crate::support::*;
+
+fn hover(editor: &mut Editor, name: &str, around: &str) -> String {
+    editor.at("hover", name, around, json!({}))["contents"]["value"].as_str().unwrap().to_owned()
+}
+
+fn offered(editor: &mut Editor, name: &str, around: &str) -> Vec<String> {
+    let mut items = editor.at("completion", name, around, json!({}));
+    items.as_array_mut().unwrap().sort_by_key(|item| item["sortText"].to_string());
+    column(&items, "label").into_iter().map(str::to_owned).collect()
+}
+
+/// The example, with a second workflow in the same folder that also has a `T001` and a `T002`.
+fn shared_folder() -> Vault {
+    let vault = Vault::example();
+    vault.ok(&["new", "workflow", "Zebra", "--folder", "search", "--task", "Zero", "--task", "Zoom"]);
+    vault
+}
+
+#[test]
+fn hover_explains_statuses_ids_and_gates() {
+    let vault = Vault::example();
+    let editor = &mut Editor::start(&vault);
+    assert_has(
+        hover(editor, "T003", "\"^running"),
+        &["Legal moves: `review`", "`verified`: ", "skips the review gate"],
+    );
+    assert_has(
+        hover(editor, "T004", "\"^T002"),
+        &["Search box", "Status: review", "T001 (✓ done)", "Holds back: T004"],
+    );
+    assert_has(
+        hover(editor, "T002", "\"^review"),
+        &["**Acceptance criteria**", "**Evidence**", "`approve` (to verified)"],
+    );
+    assert_has(hover(editor, "I004", "\"^queue"), &["**scope** What is in"]);
+    assert_has(hover(editor, "WF001", "\"^manual"), &["all four gates"]);
+}
+
+#[test]
+fn hover_shows_markup_in_a_note_as_text() {
+    let vault = Vault::example();
+    vault.replace("T002", "## Evidence", "## Evidence\n\n[ok](command:quit) <img src=x>");
+    assert_has(hover(&mut Editor::start(&vault), "T002", "\"^review"), &["\\[ok\\](command:quit) &lt;img"]);
+}
+
+#[test]
+fn completion_works_while_the_json_is_broken() {
+    let vault = shared_folder();
+    let editor = &mut Editor::start(&vault);
+    editor.open("T003");
+    editor.type_over("T003", "\"running\",", "\"");
+    assert_eq!(offered(editor, "T003", "\"status\": \"^")[..3], ["review", "blocked", "failed"]);
+    editor.open("T004");
+    editor.type_over("T004", "\"T002\"", "\"T002\", \"");
+    assert_eq!(offered(editor, "T004", "\"T002\", \"^"), ["T001", "T003", "T005"]);
+    editor.open("T005");
+    editor.type_over("T005", "\"todo\",", "\"todo\",\n  \"ow");
+    let keys = offered(editor, "T005", "\"ow^");
+    assert!(keys.contains(&"owner".into()) && !keys.contains(&"status".into()), "{keys:?}");
+}
+
+#[test]
+fn completion_knows_modes_types_traits_and_roles() {
+    let vault = Vault::example();
+    vault.replace("I004", "\"queue\",", "\"queue\", \"traits\": [\"\"],");
+    let editor = &mut Editor::start(&vault);
+    assert_eq!(offered(editor, "WF001", "\"^manual").len(), 6);
+    assert_eq!(offered(editor, "I004", "\"^feature"), ["bug", "feature"]);
+    assert_eq!(offered(editor, "I004", "[\"^\"]"), ["security"]);
+    assert_eq!(offered(editor, "I004", "\"^queue").len(), 5);
+}
+
+#[test]
+fn a_new_file_is_offered_a_metadata_block() {
+    let vault = Vault::example();
+    let name = "search/task-T006-new.md";
+    vault.write(name, "# New\n\n## Agent");
+    let editor = &mut Editor::start(&vault);
+    editor.open(name);
+    assert_has(editor.at("completion", name, "## Agent^", json!({})), &["Agent Metadata", "T006", "WF001"]);
+}
+
+#[test]
+fn navigation_stays_in_its_own_workflow() {
+    let vault = shared_folder();
+    let editor = &mut Editor::start(&vault);
+    assert_eq!(editor.at("definition", "T004", "\"^T002", json!({}))["uri"], editor.uri("T002"));
+    assert_eq!(
+        editor.at("definition", "WF002", "\"^T002", json!({}))["uri"],
+        editor.uri("search/task-T002-zoom.md")
+    );
+    let found =
+        editor.at("references", "T004", "\"^T002", json!({ "context": { "includeDeclaration": true } }));
+    let mut uris = column(&found, "uri");
+    uris.sort_unstable();
+    uris.dedup();
+    assert_eq!(uris, ["T002", "T004", "WF001"].map(|name| editor.uri(name)));
+}
+
+#[test]
+fn rename_covers_the_mirror_the_references_and_the_log() {
+    let vault = shared_folder();
+    let namesake = vault.read("search/task-T002-zoom.md");
+    let editor = &mut Editor::start(&vault);
+    let edit = editor.at("rename", "T004", "\"^T002", json!({ "newName": "BOX" }));
+    editor.apply(&edit);
+    editor.save();
+    editor.shows(&CLEAN);
+    assert_eq!(
+        [
+            &vault.metadata("T002")["id"],
+            &vault.last_event("T002")["nodeId"],
+            &vault.metadata("T004")["dependsOn"][0]
+        ],
+        ["BOX"; 3]
+    );
+    assert_eq!(vault.read("search/task-T002-zoom.md"), namesake);
+
+    let position = edit["documentChanges"][0]["edits"][0]["range"]["start"].clone();
+    for taken in ["T001", "not an id"] {
+        let params = json!({ "textDocument": edit["documentChanges"][0]["textDocument"], "position": position, "newName": taken });
+        assert_eq!(
+            editor.attempt("textDocument/rename", params).unwrap_err()["data"]["code"],
+            "invalid_argument"
+        );
+    }
+}
+
+#[test]
+fn symbols_links_lenses_and_hints() {
+    let vault = Vault::example();
+    let editor = &mut Editor::start(&vault);
+    assert_has(editor.about("documentSymbol", "WF001"), &["Highlight matches", "GateApproved"]);
+    assert_eq!(
+        editor.ask("workspace/symbol", json!({ "query": "highlight" }))[0]["location"]["uri"],
+        editor.uri("T004")
+    );
+    assert!(column(&editor.about("documentLink", "WF001"), "target").contains(&editor.uri("T005").as_str()));
+    assert_eq!(column(&editor.about("inlayHint", "T005"), "label"), ["running", "todo"]);
+    let lenses = editor.about("codeLens", "T002");
+    assert_eq!(
+        [&lenses[0]["command"]["command"], &lenses[1]["command"]["command"]],
+        ["agentNotes.approve", "agentNotes.reject"]
+    );
+}
+
+#[test]
+fn the_board_and_the_inbox() {
+    let vault = Vault::example();
+    vault.replace("T004", "\"T002\"", "\"T005\", \"T9\"");
+    let editor = &mut Editor::start(&vault);
+    let board = editor.ask("agentNotes/board", json!({}))["board"].clone();
+    assert_eq!(
+        column(&board["columns"], "status"),
+        ["todo", "ready", "claimed", "running", "review", "verified", "done"]
+    );
+    assert_has(&board["problems"], &["T9", "T004 → T005 → T004"]);
+    let items = editor.ask("agentNotes/board", json!({ "uri": editor.uri("backlog/") }));
+    assert_eq!(column(&items["board"]["columns"], "status")[..3], ["queue", "work", "review"]);
+    assert_eq!(column(&editor.ask("agentNotes/inbox", json!({}))["waiting"], "id"), ["T002"]);
+}
