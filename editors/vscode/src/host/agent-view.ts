@@ -1,0 +1,58 @@
+import { commands, Disposable, window, type Uri, type WebviewView, type WebviewViewProvider } from "vscode";
+import type { Note } from "../shared/protocol";
+import { coalesced } from "./coalesced";
+import { currentDocument } from "./editors";
+import { Page } from "./page";
+import type { Server } from "./server";
+
+export async function currentNote(server: Server): Promise<Note | undefined> {
+  const document = currentDocument();
+  if (document?.languageId !== "markdown") return undefined;
+  return (await server.note(document.uri.toString())) ?? undefined;
+}
+
+/** The Agent panel, which exists only while the current document is an agent note. */
+export class AgentView implements WebviewViewProvider, Disposable {
+  private note: Note | null = null;
+  private page: Page<Note | null> | undefined;
+  private readonly subscriptions: Disposable;
+
+  constructor(
+    private readonly server: Server,
+    private readonly extensionUri: Uri,
+  ) {
+    const follow = coalesced(server.log, () => this.follow());
+    this.subscriptions = Disposable.from(
+      server.onDidChange(follow),
+      window.onDidChangeActiveTextEditor(follow),
+      window.onDidChangeVisibleTextEditors(follow),
+      window.registerWebviewViewProvider("agentNotes.agent", this, {
+        webviewOptions: { retainContextWhenHidden: true },
+      }),
+    );
+  }
+
+  resolveWebviewView(view: WebviewView): void {
+    const page = new Page(this.server, view.webview, this.extensionUri, {
+      name: "agent",
+      isVisible: () => view.visible,
+      load: () => Promise.resolve(this.note),
+    });
+    this.page = page;
+    view.onDidChangeVisibility(page.refresh);
+    view.onDidDispose(() => {
+      page.dispose();
+      if (this.page === page) this.page = undefined;
+    });
+  }
+
+  dispose(): void {
+    this.subscriptions.dispose();
+  }
+
+  private async follow(): Promise<void> {
+    this.note = (await currentNote(this.server)) ?? null;
+    await commands.executeCommand("setContext", "agentNotes.hasActiveNote", this.note !== null);
+    this.page?.refresh();
+  }
+}

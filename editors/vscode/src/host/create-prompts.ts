@@ -1,0 +1,79 @@
+// The questions behind New Workflow, Add Task and New Item. Escape at any of them writes nothing.
+
+import { Uri, window } from "vscode";
+import type { Board, Heading } from "../shared/protocol";
+import { currentNote } from "./agent-view";
+import { openNote } from "./editors";
+import { execute } from "./execute";
+import { askFolder, askText, askTitle, choiceOf, pickNote } from "./pickers";
+import type { Argument, Server } from "./server";
+
+const MODES = [
+  { label: "plan", description: "You approve the plan" },
+  { label: "review", description: "You review each task and the workflow" },
+  { label: "action", description: "You approve each command run" },
+  { label: "release", description: "You approve the final output" },
+  { label: "manual", description: "You approve at all four gates" },
+  { label: "autonomous", description: "No approval is required" },
+];
+
+async function headings(server: Server, kind: Heading["kind"]): Promise<Heading[]> {
+  return (await server.boards())?.boards.filter((heading) => heading.kind === kind) ?? [];
+}
+
+/** Beside the current note if it is of the same sort, else beside the first of that sort. */
+async function usualFolder(server: Server, kind: Heading["kind"]): Promise<Uri | undefined> {
+  const answer = await server.boards((await currentNote(server))?.uri);
+  const heading = [answer?.board, ...(answer?.boards ?? [])].find((board) => board?.kind === kind);
+  return heading ? Uri.joinPath(Uri.parse(heading.uri), kind === "item" ? "." : "..") : undefined;
+}
+
+async function askDependencies(title: string, board: Board | null | undefined): Promise<string[] | undefined> {
+  const choices = board?.columns.flatMap((column) => column.cards.map(choiceOf)) ?? [];
+  if (choices.length === 0) return [];
+  choices.sort((a, b) => a.label.localeCompare(b.label));
+  const options = { title, placeHolder: "What must finish first? Enter for nothing", ignoreFocusOut: true };
+  return (await window.showQuickPick(choices, { ...options, canPickMany: true }))?.map(({ note }) => note.id);
+}
+
+async function create(server: Server, command: string, argument: Argument): Promise<void> {
+  const created = await execute(server, command, argument);
+  if (created) await openNote(created.uri);
+}
+
+export async function createWorkflow(server: Server): Promise<void> {
+  const dialog = "New Workflow";
+  const title = await askTitle(dialog);
+  if (title === undefined) return;
+  const goal = await askText(dialog, "Goal (optional)");
+  if (goal === undefined) return;
+  const mode = await window.showQuickPick(MODES, { title: dialog, placeHolder: "Approval mode", ignoreFocusOut: true });
+  if (!mode) return;
+  const folder = await askFolder(dialog, await usualFolder(server, "workflow"));
+  if (!folder) return;
+  await create(server, "agentNotes.newWorkflow", { folder: folder.toString(), title, goal, approvalMode: mode.label });
+}
+
+export async function createTask(server: Server): Promise<void> {
+  const note = await currentNote(server);
+  const workflow =
+    (note?.kind === "workflow" ? note : note?.workflow) ??
+    (await pickNote("Add Task", await headings(server, "workflow"), "There is no workflow to add a task to."));
+  if (!workflow) return;
+  const dialog = `Add Task to ${workflow.id}`;
+  const title = await askTitle(dialog);
+  if (title === undefined) return;
+  const dependsOn = await askDependencies(dialog, (await server.boards(workflow.uri))?.board);
+  if (dependsOn) await create(server, "agentNotes.addTask", { uri: workflow.uri, title, dependsOn });
+}
+
+export async function createItem(server: Server): Promise<void> {
+  const dialog = "New Item";
+  const title = await askTitle(dialog);
+  if (title === undefined) return;
+  const itemType = await askText(dialog, "Type: a schema from the config (optional)");
+  if (itemType === undefined) return;
+  const folder = await askFolder(dialog, await usualFolder(server, "item"));
+  if (!folder) return;
+  await create(server, "agentNotes.newItem", { folder: folder.toString(), title, itemType: itemType.trim() || undefined });
+}

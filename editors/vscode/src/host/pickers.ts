@@ -1,0 +1,46 @@
+import * as path from "node:path";
+import { Uri, window, workspace, type QuickPickItem } from "vscode";
+import { MessageType } from "vscode-languageclient/node";
+import { nameOf } from "../shared/cards";
+import { notify, withoutIcons } from "./text";
+
+interface Named {
+  uri: string;
+  id: string;
+  title: string;
+}
+
+export function choiceOf<T extends Named>(note: T): QuickPickItem & { note: T } {
+  const file = workspace.asRelativePath(Uri.parse(note.uri));
+  return { note, label: withoutIcons(nameOf(note)), description: withoutIcons(file) };
+}
+
+export async function pickNote<T extends Named>(title: string, notes: T[], ifNone: string): Promise<T | undefined> {
+  if (notes.length > 0) return (await window.showQuickPick(notes.map(choiceOf), { title, matchOnDescription: true }))?.note;
+  void notify(MessageType.Info, ifNone);
+  return undefined;
+}
+
+export function askText(title: string, prompt: string, value?: string): Thenable<string | undefined> {
+  return window.showInputBox({ title, prompt, value, ignoreFocusOut: true });
+}
+
+export function askTitle(title: string): Thenable<string | undefined> {
+  const validateInput = (text: string) => (text.trim() ? undefined : "Give it a few words.");
+  return window.showInputBox({ title, prompt: "Title", ignoreFocusOut: true, validateInput });
+}
+
+/** A folder, typed relative to the workspace. It need not exist yet. */
+export async function askFolder(title: string, suggested: Uri | undefined): Promise<Uri | undefined> {
+  const folders = workspace.workspaceFolders ?? [];
+  if (folders.length === 0) {
+    const options = { title, defaultUri: suggested, canSelectFolders: true, canSelectFiles: false };
+    return (await window.showOpenDialog(options))?.[0];
+  }
+  const home = suggested && workspace.getWorkspaceFolder(suggested);
+  const root = home ?? (folders.length === 1 ? folders[0] : await window.showWorkspaceFolderPick());
+  if (!root) return undefined;
+  const usual = home ? path.relative(root.uri.fsPath, suggested.fsPath) || "." : "notes";
+  const typed = await askText(title, "Folder, relative to the workspace", usual);
+  return typed === undefined ? undefined : Uri.file(path.resolve(root.uri.fsPath, typed.trim()));
+}

@@ -1,0 +1,122 @@
+import { commands, EventEmitter, window } from "vscode";
+import {
+  ExecuteCommandRequest,
+  LanguageClient,
+  MessageType,
+  RevealOutputChannelOn,
+  ShowMessageNotification,
+  State,
+} from "vscode-languageclient/node";
+import type { Boards, CommandResult, Inbox, Note } from "../shared/protocol";
+import { locateServer, PATH_SETTING } from "./locate";
+import { messageOf, notify } from "./text";
+
+const DOCUMENTS = [
+  { scheme: "file", language: "markdown" },
+  { scheme: "file", pattern: "**/.agent-notes.yaml" },
+  { scheme: "file", pattern: "**/.taskorchestrator/config.yaml" },
+];
+
+export type Argument = Record<string, unknown>;
+
+/** The language server across restarts. Its requests give `undefined` while it is not running. */
+export class Server {
+  private readonly changed = new EventEmitter<void>();
+  /** Fires when a board, the inbox or a note may have changed, and when the server starts or stops. */
+  readonly onDidChange = this.changed.event;
+  readonly log = window.createOutputChannel("Agent Notes", { log: true });
+  private client: LanguageClient | undefined;
+  private settled: Promise<void> = Promise.resolve();
+
+  constructor(
+    private readonly extensionPath: string,
+    private readonly onCommand: (command: string, argument: Argument) => Promise<unknown>,
+  ) {}
+
+  restart(): Promise<void> {
+    return (this.settled = this.stop().then(() => this.start()));
+  }
+
+  stop(): Promise<void> {
+    return (this.settled = this.settled.then(async () => {
+      const client = this.client;
+      this.client = undefined;
+      await client?.dispose().catch((error: unknown) => this.log.warn(messageOf(error)));
+    }));
+  }
+
+  refreshViews(): void {
+    this.changed.fire();
+  }
+
+  async isRunning(): Promise<boolean> {
+    return (await this.running()) !== undefined;
+  }
+
+  async boards(uri?: string): Promise<Boards | undefined> {
+    return (await this.running())?.sendRequest("agentNotes/board", { uri });
+  }
+
+  async inbox(): Promise<Inbox | undefined> {
+    return (await this.running())?.sendRequest("agentNotes/inbox", {});
+  }
+
+  /** `null` for a file that is not an agent note. */
+  async note(uri: string): Promise<Note | null | undefined> {
+    return (await this.running())?.sendRequest("agentNotes/note", { uri });
+  }
+
+  async execute(command: string, argument: Argument): Promise<CommandResult> {
+    const client = await this.running();
+    if (!client) throw new Error("The agent-notes server is not running.");
+    return (await client.sendRequest(ExecuteCommandRequest.type, { command, arguments: [argument] })) as CommandResult;
+  }
+
+  private async running(): Promise<LanguageClient | undefined> {
+    await this.settled;
+    return this.client?.isRunning() ? this.client : undefined;
+  }
+
+  private async start(): Promise<void> {
+    try {
+      const binary = locateServer(this.extensionPath);
+      this.log.info(`Starting ${binary}`);
+      this.client = this.createClient(binary);
+      await this.client.start().catch((error: unknown) => {
+        throw new Error(`${binary} did not start as a language server: ${messageOf(error)}`);
+      });
+    } catch (error) {
+      void this.offerHelp(messageOf(error));
+    }
+    this.changed.fire();
+  }
+
+  private createClient(command: string): LanguageClient {
+    const client = new LanguageClient(
+      "agentNotes",
+      "Agent Notes",
+      { command, args: ["lsp"] },
+      {
+        documentSelector: DOCUMENTS,
+        initializationOptions: { reloadsFromDisk: true },
+        outputChannel: this.log,
+        revealOutputChannelOn: RevealOutputChannelOn.Never,
+        middleware: { executeCommand: (name, [argument]) => this.onCommand(name, { ...(argument as Argument) }) },
+      },
+    );
+    client.onNotification("agentNotes/boardChanged", () => this.changed.fire());
+    // Replaces the client's own handler, which would let a file name become a link.
+    client.onNotification(ShowMessageNotification.type, ({ type, message }) => void notify(type, message));
+    client.onDidChangeState(({ newState }) => {
+      if (newState !== State.Starting) this.changed.fire();
+    });
+    return client;
+  }
+
+  private async offerHelp(problem: string): Promise<void> {
+    this.log.error(problem);
+    const choice = await notify(MessageType.Error, problem, "Open Setting", "Try Again");
+    if (choice === "Open Setting") await commands.executeCommand("workbench.action.openSettings", PATH_SETTING);
+    if (choice === "Try Again") await this.restart();
+  }
+}

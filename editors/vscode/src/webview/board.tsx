@@ -1,0 +1,132 @@
+import { keyOf, nameOf } from "../shared/cards";
+import type { Board, Boards, Card, Column, Heading } from "../shared/protocol";
+import { Actions } from "./actions";
+import { followArrow } from "./arrows";
+import { Facts } from "./facts";
+import { host } from "./host";
+import { mount } from "./mount";
+import { NoteLink, Notice, Sentence, spoken, Status } from "./parts";
+
+function folderOf({ uri }: Heading): string {
+  return decodeURIComponent(uri.split("/").at(-2) ?? "");
+}
+
+function Picker({ boards, shown }: { boards: Heading[]; shown: Board }) {
+  const ambiguous = new Set<string>();
+  const named = new Set<string>();
+  for (const { id } of boards) (named.has(id) ? ambiguous : named).add(id);
+  const label = (heading: Heading) =>
+    [
+      heading.kind === "item" ? `Items in ${heading.id}` : nameOf(heading),
+      ambiguous.has(heading.id) && folderOf(heading),
+      heading.waiting > 0 && `${heading.waiting} waiting`,
+    ]
+      .filter(Boolean)
+      .join(" · ");
+  return (
+    <select
+      aria-label="Board"
+      value={shown.uri}
+      onChange={(change) => host.postMessage({ type: "pickBoard", uri: change.currentTarget.value })}
+    >
+      {boards.map((heading) => (
+        <option key={heading.uri} value={heading.uri}>
+          {label(heading)}
+        </option>
+      ))}
+    </select>
+  );
+}
+
+function WorkflowBanner({ card, mode }: { card: Card; mode?: string }) {
+  return (
+    <section class={card.gate ? "workflow waiting" : "workflow"} data-card={keyOf(card)} aria-label="Workflow">
+      <div class="headline">
+        <h1>
+          <NoteLink card={card} />
+        </h1>
+        <Status status={card.status} />
+        <span class="muted">{mode} mode</span>
+      </div>
+      {card.gate && <p class="fact">The {card.gate} gate waits for your decision.</p>}
+      <Facts card={card} />
+      <Actions card={card} folded />
+    </section>
+  );
+}
+
+function CardView({ card, withStatus }: { card: Card; withStatus: boolean }) {
+  const openUnlessOnControl = ({ target }: MouseEvent) => {
+    const isOnControl = target instanceof Element && (!target.isConnected || target.closest("button, .reason"));
+    if (!isOnControl && getSelection()?.isCollapsed) host.postMessage({ type: "open", uri: card.uri });
+  };
+  return (
+    <article
+      class={card.gate ? "card waiting" : "card"}
+      data-card={keyOf(card)}
+      data-status={card.status}
+      aria-label={nameOf(card)}
+      onClick={openUnlessOnControl}
+    >
+      <NoteLink card={card} />
+      {withStatus && <Status status={card.status} />}
+      <Facts card={card} />
+      <Actions card={card} folded />
+    </article>
+  );
+}
+
+function ColumnView({ status, cards }: Column) {
+  return (
+    <section class={cards.length > 0 ? "column" : "column empty"} data-status={status} aria-label={spoken(status)}>
+      <h2>
+        {spoken(status)} <span class="muted">{cards.length}</span>
+      </h2>
+      {cards.map((card) => (
+        <CardView key={keyOf(card)} card={card} withStatus={card.status !== status} />
+      ))}
+    </section>
+  );
+}
+
+function BoardPage({ boards, board }: { boards: Heading[]; board: Board }) {
+  return (
+    <>
+      <header>
+        <Picker boards={boards} shown={board} />
+        <progress value={board.finished} max={board.total || 1} aria-hidden />
+        <span class="muted">
+          {board.finished} of {board.total} finished
+        </span>
+      </header>
+      {board.workflow && <WorkflowBanner card={board.workflow} mode={board.mode} />}
+      {board.problems.length > 0 && (
+        <ul class="problems" aria-label="Problems">
+          {board.problems.map((problem) => (
+            <li>
+              <Sentence text={problem} />
+            </li>
+          ))}
+        </ul>
+      )}
+      <div class="columns" onKeyDown={followArrow}>
+        {board.runs.length > 0 && <ColumnView status="runs" cards={board.runs} />}
+        {board.columns.map((column) => (
+          <ColumnView key={column.status} {...column} />
+        ))}
+      </div>
+    </>
+  );
+}
+
+mount(({ boards, board }: Boards) => {
+  // Read back by the extension when the window reloads.
+  host.setState({ uri: board?.uri });
+  return board ? (
+    <BoardPage boards={boards} board={board} />
+  ) : (
+    <Notice action="New Workflow" message={{ type: "createWorkflow" }}>
+      This workspace has no workflows or items yet.
+    </Notice>
+  );
+});

@@ -1,0 +1,42 @@
+import type { ComponentChildren } from "preact";
+import type { Card, Dependency } from "../shared/protocol";
+import { localTime, Sentence, spoken } from "./parts";
+
+function Fact({ name, children }: { name: string; children: ComponentChildren }) {
+  if (!children) return null;
+  return (
+    <p class="fact">
+      <span class="muted">{name}</span> {children}
+    </p>
+  );
+}
+
+function DependencyChip({ id, status, met, missing }: Dependency) {
+  const state = missing ? "missing" : met ? "met" : "unmet";
+  return (
+    <span class={`chip ${state}`} title={`${id}: ${status}`} aria-label={`${id}, ${state}`}>
+      {met ? `✓ ${id}` : `${id} ${missing ? "missing" : spoken(status)}`}
+    </span>
+  );
+}
+
+/** What stands between a note and its next move, and who has it. */
+export function Facts({ card }: { card: Card }) {
+  const dependencies = card.waitsFor.flatMap((dependency) => [<DependencyChip {...dependency} />, " "]);
+  const claim = card.claimExpiresAt ? `, until ${localTime(card.claimExpiresAt)}` : "";
+  return (
+    <>
+      {card.label && <p class="fact label">{card.label}</p>}
+      <Fact name="Owner">{card.owner && card.owner + claim}</Fact>
+      <Fact name="Part of">{card.parent}</Fact>
+      <Fact name="Waits for">{dependencies.length > 0 && dependencies}</Fact>
+      <Fact name="Holds back">{card.holdsBack.join(", ")}</Fact>
+      <Fact name="Needs notes">{card.missingNotes.join(", ")}</Fact>
+      {card.fault && (
+        <p class="fact fault">
+          <Sentence text={card.fault} />
+        </p>
+      )}
+    </>
+  );
+}

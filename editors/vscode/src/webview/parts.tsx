@@ -1,0 +1,48 @@
+// Small pieces that both pages use. All note text is rendered as text nodes.
+
+import type { ComponentChildren } from "preact";
+import type { FromPage } from "../shared/page-messages";
+import type { Card } from "../shared/protocol";
+import { host } from "./host";
+
+export function spoken(status: string): string {
+  return status.replaceAll("_", " ");
+}
+
+export function localTime(time: string): string {
+  const date = new Date(time);
+  return Number.isNaN(date.getTime()) ? time : date.toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+}
+
+export function Status({ status }: { status: string }) {
+  return (
+    <span class="status" data-status={status}>
+      {spoken(status)}
+    </span>
+  );
+}
+
+/** One of the server's messages, with its `code spans`. */
+export function Sentence({ text }: { text: string }) {
+  return <>{text.split("`").map((part, index) => (index % 2 ? <code>{part}</code> : part))}</>;
+}
+
+export function NoteLink({ card }: { card: Card }) {
+  const open = () => host.postMessage({ type: "open", uri: card.uri });
+  return (
+    <button class="link" data-control="open" title="Open the note" onClick={open}>
+      <span class="id">{card.id}</span> <span class="title">{card.title}</span>
+    </button>
+  );
+}
+
+export function Notice(props: { action: string; message: FromPage; children: ComponentChildren }) {
+  return (
+    <div class="notice">
+      <p>{props.children}</p>
+      <button class="primary" onClick={() => host.postMessage(props.message)}>
+        {props.action}
+      </button>
+    </div>
+  );
+}

@@ -1,0 +1,38 @@
+import type { LoggedEvent } from "../shared/protocol";
+import { host } from "./host";
+import { localTime, Status } from "./parts";
+
+const MOST_EVENTS = 200;
+
+function reasonOf({ details }: LoggedEvent): string | undefined {
+  const reason = (details as { reason?: unknown } | null | undefined)?.reason;
+  return typeof reason === "string" ? reason : undefined;
+}
+
+function Entry({ uri, event }: { uri: string; event: LoggedEvent }) {
+  const words = new Set([event.summary, reasonOf(event)]);
+  return (
+    <li data-status={event.status}>
+      <button class="link" title="Go to the event" onClick={() => host.postMessage({ type: "open", uri, line: event.line })}>
+        {event.type}
+      </button>{" "}
+      {event.status && <Status status={event.status} />}
+      {[...words].map((text) => text && <p class="summary">{text}</p>)}
+      <p class="muted">
+        {event.actor} · {localTime(event.at)}
+      </p>
+    </li>
+  );
+}
+
+/** Newest first. */
+export function Timeline({ uri, events }: { uri: string; events: LoggedEvent[] }) {
+  const first = Math.max(0, events.length - MOST_EVENTS);
+  const entries = events.slice(first).map((event, index) => <Entry key={first + index} uri={uri} event={event} />);
+  return (
+    <>
+      <ol class="timeline">{entries.reverse()}</ol>
+      {first > 0 && <p class="muted">{first} earlier events are in the note.</p>}
+    </>
+  );
+}

@@ -1,0 +1,50 @@
+// Not a test: `SCREENSHOTS=<folder> node test/screenshots.mjs` takes the pictures that the docs show.
+
+import assert from "node:assert/strict";
+import path from "node:path";
+import { openWindow } from "./support/window.mjs";
+import { button } from "./support/workbench.mjs";
+
+const folder = process.env.SCREENSHOTS;
+assert.ok(folder, "Set SCREENSHOTS to the folder to write to.");
+
+const settings = { "breadcrumbs.enabled": false, "editor.wordWrap": "on", "editor.fontSize": 13, "editor.occurrencesHighlight": "off" };
+const { codeServer, vscode, page, scenario } = await openWindow({ settings, viewport: { width: 1640, height: 900 } });
+
+async function useTheme(theme, kind) {
+  codeServer.writeSettings({ ...settings, "workbench.colorTheme": theme });
+  await vscode.board.locator(`body.vscode-${kind}`).waitFor();
+}
+
+async function shoot(name) {
+  await page.mouse.move(1200, 860);
+  await page.screenshot({ path: path.resolve(folder, name), animations: "disabled" });
+}
+
+/** Drags the line between the note and the board. */
+async function splitAt(x) {
+  const note = await page.locator(".editor-group-container").first().boundingBox();
+  await page.mouse.move(note.x + note.width, 500);
+  await page.mouse.down();
+  await page.mouse.move(x, 500, { steps: 5 });
+  await page.mouse.up();
+}
+
+scenario("screenshots", async () => {
+  await vscode.command("Agent Notes: Show Inbox");
+  await vscode.open("T002");
+  await vscode.lens("Approve").waitFor();
+  await vscode.command("Agent Notes: Show Board");
+  await useTheme("Dark Modern", "dark");
+  await splitAt(820);
+  await vscode.agent.getByLabel("Events").waitFor();
+  await vscode.card("T002").waitFor();
+  await shoot("vscode.png");
+
+  await useTheme("Light Modern", "light");
+  await vscode.open("I001");
+  await vscode.command("Agent Notes: Show Board");
+  await button(vscode.card("I004"), "Move I004").click();
+  await vscode.agent.getByLabel("Notes").waitFor();
+  await shoot("vscode-items.png");
+});

@@ -1,0 +1,82 @@
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
+import path from "node:path";
+import assert from "node:assert/strict";
+import { eventually } from "./wait.mjs";
+
+const VSIX = path.resolve(import.meta.dirname, "../../agent-notes.vsix");
+const PATH = (process.env.PATH ?? "").split(path.delimiter);
+
+const QUIET_WORKBENCH = {
+  "chat.disableAIFeatures": true,
+  "editor.minimap.enabled": false,
+  "editor.stickyScroll.enabled": false,
+  "extensions.autoCheckUpdates": false,
+  "extensions.ignoreRecommendations": true,
+  "files.autoSave": "off",
+  "git.enabled": false,
+  "json.schemaDownload.enable": false,
+  "security.workspace.trust.startupPrompt": "never",
+  "workbench.enableExperiments": false,
+  "workbench.reduceMotion": "on",
+  "workbench.secondarySideBar.defaultVisibility": "hidden",
+  "workbench.startupEditor": "none",
+  "workbench.tips.enabled": false,
+};
+
+export function requireTool(name) {
+  const found = PATH.map((folder) => path.join(folder, name)).find(existsSync);
+  assert.ok(found, `\`${name}\` is not on PATH. docs/vscode.md says where to get it.`);
+  return found;
+}
+
+/** A code-server with its own home, the built .vsix installed, and no agent-notes on its PATH. */
+export class CodeServer {
+  #process;
+  #output = "";
+
+  constructor(home) {
+    assert.ok(existsSync(VSIX), "agent-notes.vsix is missing. Run `npm run package` first.");
+    const [data, extensions] = [path.join(home, "data"), path.join(home, "extensions")];
+    this.program = requireTool("code-server");
+    /** An empty folder on the server's PATH. */
+    this.binFolder = path.join(home, "bin");
+    this.settingsFile = path.join(data, "User/settings.json");
+    this.folderArguments = ["--user-data-dir", data, "--extensions-dir", extensions];
+    // code-server's own folder comes early: it holds the Node that code-server was built for.
+    const folders = [this.binFolder, path.dirname(this.program), ...PATH];
+    const clean = folders.filter((folder) => !existsSync(path.join(folder, "agent-notes")));
+    this.env = { HOME: home, PATH: clean.join(path.delimiter), EXTENSIONS_GALLERY: "{}" };
+    for (const folder of [this.binFolder, path.dirname(this.settingsFile)]) mkdirSync(folder, { recursive: true });
+    execFileSync(this.program, [...this.folderArguments, "--install-extension", VSIX], { env: this.env });
+    const installed = readdirSync(extensions).find((name) => name.startsWith("agent-notes."));
+    this.bundledServer = path.join(extensions, installed, "bin/agent-notes");
+  }
+
+  writeSettings(settings) {
+    writeFileSync(this.settingsFile, JSON.stringify({ ...QUIET_WORKBENCH, ...settings }));
+  }
+
+  /** Resolves to the address that it listens on. */
+  start({ trusted }) {
+    const flags = ["--auth", "none", "--bind-addr", "127.0.0.1:0", "--disable-telemetry", "--disable-update-check"];
+    if (trusted) flags.push("--disable-workspace-trust");
+    this.#process = spawn(this.program, [...this.folderArguments, ...flags], { env: this.env, detached: true });
+    for (const stream of [this.#process.stdout, this.#process.stderr]) {
+      stream.on("data", (text) => (this.#output += text));
+    }
+    return eventually(async () => {
+      const address = /listening on (http:\/\/127\.0\.0\.1:\d+)/.exec(this.#output)?.[1];
+      assert.ok(address, `code-server did not start:\n${this.#output}`);
+      assert.ok((await fetch(`${address}/healthz`)).ok);
+      return address;
+    });
+  }
+
+  async stop() {
+    if (this.#process?.exitCode !== null) return;
+    process.kill(-this.#process.pid, "SIGKILL");
+    await once(this.#process, "exit");
+  }
+}

@@ -1,0 +1,124 @@
+import assert from "node:assert/strict";
+import path from "node:path";
+import { eventually } from "./wait.mjs";
+
+const BRIEFLY = { timeout: 5000 };
+
+/** VS Code's window, driven as a user would. */
+export class Workbench {
+  constructor(page, vault) {
+    this.page = page;
+    this.vault = vault;
+    this.input = page.locator(".quick-input-box input");
+    this.editor = page.locator(".editor-group-container.active .editor-instance .monaco-editor").first();
+    this.dirtyTabs = page.locator(".tab.dirty");
+    this.statusBar = page.locator(".statusbar");
+    this.agentPane = page.locator(".pane-header", { has: page.getByRole("heading", { name: "Agent", exact: true }) });
+    this.board = this.#webview(':not([src*="purpose=webviewView"])');
+    this.agent = this.#webview('[src*="purpose=webviewView"]');
+  }
+
+  #webview(which) {
+    return this.page.frameLocator(`iframe.webview.ready${which}`).frameLocator("#active-frame");
+  }
+
+  choice(text) {
+    return this.page.locator(".quick-input-list .monaco-list-row", { hasText: text }).first();
+  }
+
+  /** Retried whole, because the quick input closes when a view that is still loading takes the focus. */
+  async #quickOpen(typed, label) {
+    await eventually(async () => {
+      await this.page.keyboard.press("Escape");
+      await this.page.locator(".command-center-center").click(BRIEFLY);
+      await this.input.fill(typed, BRIEFLY);
+      await this.choice(label).click(BRIEFLY);
+    });
+  }
+
+  command(title) {
+    return this.#quickOpen(`>${title}`, title);
+  }
+
+  async open(name) {
+    const file = this.vault.path(name);
+    await this.#quickOpen(file, path.basename(file));
+    await this.activeTab(name).waitFor();
+  }
+
+  async goToLineWith(name, text) {
+    const lines = this.vault.read(name).split("\n");
+    const line = lines.findIndex((held) => held.includes(text));
+    assert.notEqual(line, -1, `${name} holds ${text}`);
+    await this.#quickOpen(`:${line + 1}:${lines[line].indexOf(text) + 1}`, `line ${line + 1}`);
+  }
+
+  /** Opens a note with its status, and so its lenses, on screen. */
+  async openAtStatus(id) {
+    await this.open(id);
+    await this.goToLineWith(id, this.vault.metadata(id).role ? '"role"' : '"status"');
+  }
+
+  activeTab(name) {
+    return this.page.locator(".editor-group-container.active .tab.active", { hasText: path.basename(this.vault.path(name)) });
+  }
+
+  line(text) {
+    return this.editor.locator(".view-line", { hasText: text }).first();
+  }
+
+  lens(title) {
+    return this.editor.locator(".codelens-decoration a", { hasText: title });
+  }
+
+  prompt(text) {
+    return this.page.locator(".quick-input-widget", { hasText: text });
+  }
+
+  async answer(prompt, text) {
+    await this.prompt(prompt).waitFor();
+    await this.input.fill(text);
+    await this.input.press("Enter");
+  }
+
+  async quickFix(title) {
+    const row = this.page.locator(".action-widget .monaco-list-row", { hasText: title }).first();
+    await eventually(async () => {
+      await this.command("Quick Fix...");
+      await row.waitFor(BRIEFLY);
+    });
+    // The menu ignores the mouse until it has moved.
+    const { x, y } = await row.boundingBox();
+    await this.page.mouse.move(x + 40, y + 10, { steps: 3 });
+    await row.click();
+  }
+
+  notification(text) {
+    return this.page.locator(".notifications-toasts .notification-list-item", { hasText: text });
+  }
+
+  inboxRow(text) {
+    return this.page.locator(".sidebar .customview-tree .monaco-list-row", { hasText: text });
+  }
+
+  /** The card with this id; with `column`, only while it is there. */
+  card(id, column) {
+    const scope = column ? this.board.getByRole("region", { name: column, exact: true }) : this.board;
+    return scope.getByRole("article", { name: new RegExp(`^${id} `) });
+  }
+
+  /** Each test starts from a window with no editors and no messages. */
+  async tidy() {
+    await this.command("View: Close All Editor Groups");
+    await this.page.locator(".tab").first().waitFor({ state: "detached" });
+    await this.command("Notifications: Clear All Notifications");
+  }
+}
+
+export function button(scope, name) {
+  return scope.getByRole("button", { name, exact: true });
+}
+
+export function gone(locator) {
+  return locator.first().waitFor({ state: "hidden" });
+}
