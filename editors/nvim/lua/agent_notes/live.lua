@@ -1,0 +1,32 @@
+-- Brings everything on screen up to date after a note has changed.
+
+local M = {}
+
+--- The clients with news that is being held back, by id.
+---@type table<integer, true>
+local postponed = {}
+
+--- While a command is being typed nothing changes behind it, so that
+--- `:AgentNotes approve` is about the text that was read before the colon.
+---@param client vim.lsp.Client
+function M.catch_up(client)
+  if client:is_stopped() or postponed[client.id] then
+    return
+  end
+  local is_in_window = vim.fn.getcmdwintype() ~= ''
+  if not is_in_window and not vim.startswith(vim.api.nvim_get_mode().mode, 'c') then
+    require('agent_notes.buffers').catch_up(client)
+    require('agent_notes.panel').catch_up(client)
+    return
+  end
+  postponed[client.id] = true
+  vim.api.nvim_create_autocmd(is_in_window and 'CmdwinLeave' or 'CmdlineLeave', {
+    once = true,
+    callback = vim.schedule_wrap(function()
+      postponed[client.id] = nil
+      M.catch_up(client)
+    end),
+  })
+end
+
+return M

@@ -1,0 +1,61 @@
+-- A work item, from queue to terminal.
+
+local check = require('support.check')
+local editor = require('support.editor')
+local suite = require('support.suite')
+local vault = require('support.vault')
+
+local GATES = {
+  { from = 'queue', key = 'scope', heading = '## Scope', to = 'work' },
+  { from = 'work', key = 'implementation-notes', heading = '## Implementation notes', to = 'review' },
+  { from = 'review', key = 'review-verdict', heading = '## Review verdict', to = 'terminal' },
+}
+
+editor.use_plugin()
+
+local function expect_held(gate)
+  vim.cmd('AgentNotes advance start')
+  editor.expect_message('`' .. gate.key .. '`')
+  check.equal(vault.metadata('I005').role, gate.from)
+  editor.expect_codes({ 'notes_needed' })
+end
+
+suite.case('an item is held at each gate until its section is filled', function()
+  vim.cmd('AgentNotes new item Print styles')
+  editor.next_prompt('Type').answer('feature')
+  local folder = editor.next_prompt('Folder')
+  check.equal(folder.default, 'backlog')
+  folder.answer(folder.default)
+  editor.expect_text('# I005 Print styles')
+
+  for _, gate in ipairs(GATES) do
+    expect_held(gate)
+    if not editor.text():find(gate.heading, 1, true) then
+      editor.code_action('Add')
+    end
+    editor.go_to(gate.heading)
+    vim.cmd('silent write')
+    -- The guidance is a comment, which does not fill the section.
+    expect_held(gate)
+
+    editor.type('o<CR>Enough to go on.<Esc>:silent write<CR>')
+    editor.expect_codes({})
+    editor.code_action('Start')
+    editor.expect_message(('I005: %s → %s'):format(gate.from, gate.to))
+    check.equal(vault.metadata('I005').role, gate.to)
+    check.equal(editor.text(), vault.read('I005'))
+  end
+  check.equal(editor.dirty_buffers(), {})
+  vault.assert_clean()
+end)
+
+suite.case('the config file is checked as it is typed', function()
+  vim.cmd.edit('.agent-notes.yaml')
+  editor.go_to('role: queue')
+  editor.type('Ad<Esc>')
+  editor.expect_codes({ 'invalid_config' })
+  editor.type('u')
+  editor.expect_codes({})
+end)
+
+suite.finish()

@@ -1,0 +1,74 @@
+-- A scratch copy of the example vault, seen from outside the editor.
+
+local M = {}
+
+local here = vim.fs.dirname(vim.fs.abspath(debug.getinfo(1, 'S').source:sub(2)))
+M.PLUGIN = vim.fs.normalize(here .. '/../..')
+
+local function run(command)
+  local result = vim.system(command, { text = true }):wait()
+  assert(result.code == 0, table.concat(command, ' ') .. ' failed:\n' .. result.stdout .. result.stderr)
+  return result.stdout
+end
+
+--- Makes a new copy and changes to it.
+function M.enter()
+  local root = vim.fn.tempname()
+  run({ 'cp', '-R', M.PLUGIN .. '/../../tests/example', root })
+  vim.cmd.cd(root)
+end
+
+function M.path(id)
+  local paths = vim.tbl_filter(function(path)
+    return path:find('-' .. id .. '-', 1, true)
+  end, vim.fn.glob('*/*.md', true, true))
+  assert(#paths == 1, ('%d notes have the id %s'):format(#paths, id))
+  return vim.fs.abspath(paths[1])
+end
+
+function M.read(id)
+  return table.concat(vim.fn.readfile(M.path(id)), '\n')
+end
+
+--- Rewrites a note in place as an agent's edit tool would, leaving `updatedAt` alone.
+function M.replace(id, old, new)
+  local text, count = M.read(id):gsub(vim.pesc(old), new, 1)
+  assert(count == 1, ('%s does not hold %q'):format(id, old))
+  vim.fn.writefile(vim.split(text, '\n'), M.path(id))
+end
+
+--- Moves a note from another process.
+function M.advance(id, move)
+  run({ 'agent-notes', 'advance', M.path(id), move })
+end
+
+local function blocks(id)
+  return vim
+    .iter(M.read(id):gmatch('```json\n(.-)\n```'))
+    :map(function(json)
+      return vim.json.decode(json)
+    end)
+    :totable()
+end
+
+function M.metadata(id)
+  return blocks(id)[1]
+end
+
+function M.last_event(id)
+  return table.remove(blocks(id))
+end
+
+--- A task's status in its own note and in the workflow's mirror.
+function M.statuses(id)
+  local entry = vim.iter(M.metadata('WF001').tasks):find(function(task)
+    return task.id == id
+  end)
+  return { note = M.metadata(id).status, mirror = entry.status }
+end
+
+function M.assert_clean()
+  run({ 'agent-notes', 'check', '--deny-warnings' })
+end
+
+return M
