@@ -52,6 +52,12 @@ impl Kind {
     }
 }
 
+/// `T001` for `task-T001-search.md`. It is a guess, since an id may hold a dash.
+pub fn id_in_file_name(name: &str) -> Option<&str> {
+    Kind::of_file_name(name)?;
+    name.trim_end_matches(".md").split('-').nth(1).filter(|id| is_id(id))
+}
+
 /// The first id of the form `T001` that comes after every such id in `taken`.
 pub fn free_id<'a>(kind: Kind, taken: impl Iterator<Item = &'a str>) -> String {
     let prefix = match kind {

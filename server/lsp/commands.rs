@@ -158,7 +158,7 @@ pub async fn execute(
     static TURN: tokio::sync::Mutex<()> = tokio::sync::Mutex::const_new(());
     let _turn = TURN.lock().await;
     let writer = workspace.clone();
-    let write = move || run(&writer, &command, &argument).inspect(|done| writer.reread(&done.written));
+    let write = move || run(&writer, &command, &argument).inspect(|done| writer.take_written(&done.written));
     let outcome = tokio::task::spawn_blocking(write)
         .await
         .unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()));
@@ -229,5 +229,5 @@ pub fn follow_save(workspace: &Workspace, path: PathBuf) {
         }
         _ => {}
     }
-    workspace.reread(&paths);
+    workspace.take_written(&paths);
 }

@@ -7,10 +7,11 @@ use tower_lsp::lsp_types::*;
 
 use super::convert;
 use super::workspace::{View, Workspace};
-use crate::engine::names::excerpt;
+use crate::engine::names::{excerpt, free_id, id_in_file_name, is_id};
 use crate::engine::{Actor, Kind, Mode, Situation};
 use crate::note::fields::{self, Field, SCHEMA_VERSION, Shape};
 use crate::note::{Cursor, Form, LineIndex, Span, line_start, template};
+use crate::vault::walk::Listing;
 use crate::vault::{NoteFile, name_of};
 
 /// A value, and a few words about it.
@@ -97,7 +98,11 @@ fn values(view: &View, file: &NoteFile, cursor: &Cursor, field: &Field) -> Vec<C
         }
         ("id", _) if is_own => Vec::new(),
         (_, Shape::Id | Shape::Ids) => {
-            let others = family.nodes.iter().filter(|node| !is_own || node.id() != file.id());
+            let typed = cursor.word.of(view.page.text);
+            let is_listed =
+                |id| cursor.in_list && id != typed && file.note.node.dependency_ids().any(|own| own == id);
+            let others =
+                family.nodes.iter().filter(|node| !is_own || node.id() != file.id() && !is_listed(node.id()));
             others
                 .map(|node| {
                     named(node.id(), &excerpt(&format!("{} ({})", node.entry.title, node.entry.status.value)))
@@ -154,6 +159,7 @@ pub fn new_block(workspace: &Workspace, path: &Path, position: Position) -> Opti
     if !"agent metadata".starts_with(&typed) || named.is_none() && typed.len() < "agent".len() {
         return None;
     }
+    let beside = Listing::of(path.parent()?).load(&workspace.places);
     let item = |kind: Kind| {
         let blank = |stop: usize, usual: &str| {
             if workspace.abilities.snippets { format!("${{{stop}:{usual}}}") } else { usual.to_owned() }
@@ -162,9 +168,13 @@ pub fn new_block(workspace: &Workspace, path: &Path, position: Position) -> Opti
         for field in fields::of(Some(kind)).filter(|field| field.required) {
             match (field.name, field.shape) {
                 ("id", _) => {
-                    metadata["id"] = json!(blank(1, &crate::engine::names::free_id(kind, std::iter::empty())))
+                    let free = free_id(kind, beside.iter().map(NoteFile::id));
+                    metadata["id"] = json!(blank(1, id_in_file_name(name_of(path)).unwrap_or(&free)))
                 }
-                ("workflowId", _) => metadata["workflowId"] = json!(blank(2, "WF001")),
+                ("workflowId", _) => {
+                    let workflow = beside.iter().find_map(NoteFile::workflow_id).filter(|id| is_id(id));
+                    metadata["workflowId"] = json!(blank(2, workflow.unwrap_or("WF001")))
+                }
                 (key, Shape::Status) => metadata[key] = json!(kind.first()),
                 _ => {}
             }

@@ -20,7 +20,7 @@ use super::scan::Job;
 use super::transport::Output;
 use crate::note::{Page, Span, revision};
 use crate::vault::config::is_config;
-use crate::vault::walk::Listing;
+use crate::vault::walk::{self, Listing};
 use crate::vault::{Family, Group, Index, NoteFile, Places, is_markdown, read_text};
 
 pub struct Workspace {
@@ -219,7 +219,7 @@ impl Workspace {
             return self.publish_config(&mut state, &path);
         }
         let Some(folder) = path.parent().filter(|folder| state.visited.contains(*folder)) else { return };
-        self.take_file(&mut state, &path, NoteFile::load(&path, path.is_symlink(), &self.places.of(folder)));
+        self.take_file(&mut state, &path, self.load(&path));
         self.publish(&mut state);
         if !self.documents.iter().any(|document| document.key().parent() == Some(folder)) {
             state.visited.remove(folder);
@@ -252,15 +252,29 @@ impl Workspace {
         true
     }
 
-    /// Reads these files again, without waiting for the watcher.
+    /// Reads these files again, off the lock.
     pub fn reread(&self, paths: &[PathBuf]) {
-        let files: Vec<_> = paths
-            .iter()
-            .map(|path| NoteFile::load(path, path.is_symlink(), &self.places.of_file(path)))
-            .collect();
+        let files: Vec<_> = paths.iter().map(|path| self.load(path)).collect();
         let mut state = self.state.lock();
         paths.iter().zip(files).for_each(|(path, file)| self.take_file(&mut state, path, file));
         self.publish(&mut state);
+    }
+
+    /// Takes in what a command wrote, unless it is in a folder that is neither walked nor open.
+    pub fn take_written(&self, paths: &[PathBuf]) {
+        let mut state = self.state.lock();
+        for paths in paths.chunk_by(|a, b| a.parent() == b.parent()) {
+            let Some(folder) = paths[0].parent() else { continue };
+            let is_known = state.visited.contains(folder) || state.index.files_in(folder).next().is_some();
+            if is_known || state.roots.iter().any(|root| walk::reaches(root, folder)) {
+                paths.iter().for_each(|path| self.take_file(&mut state, path, self.load(path)));
+            }
+        }
+        self.publish(&mut state);
+    }
+
+    fn load(&self, path: &Path) -> Option<NoteFile> {
+        NoteFile::load(path, path.is_symlink(), &self.places.of_file(path))
     }
 
     /// Makes a folder's part of the index hold these notes, and its open buffers.

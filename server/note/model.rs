@@ -7,6 +7,7 @@ use jiff::Timestamp;
 
 use super::{Change, Form, LineIndex, Section, Span};
 use crate::engine::history::Step;
+use crate::engine::names::id_in_file_name;
 use crate::engine::schema::Typing;
 use crate::engine::{Code, Kind, Mode, Status};
 
@@ -125,7 +126,7 @@ impl Note {
     pub(super) fn guess_from_name(&mut self, name: &str) {
         self.kind = self.kind.or(Kind::of_file_name(name));
         if self.node.id.value.is_empty() && self.kind.and_then(Kind::first).is_some() {
-            self.node.id.value = name.trim_end_matches(".md").split('-').nth(1).unwrap_or_default().into();
+            self.node.id.value = id_in_file_name(name).unwrap_or_default().into();
         }
     }
 

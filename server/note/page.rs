@@ -7,7 +7,7 @@ use super::json::{Source, after_key, find};
 use super::metadata::Reader;
 use super::outline::Block;
 use super::{Event, LineIndex, Note, Outline, Problem, Span, revision, syntax};
-use crate::engine::names::list;
+use crate::engine::names::{id_in_file_name, list};
 use crate::engine::{Code, Kind, claims};
 
 /// The text of an agent note, with its blocks told apart.
@@ -249,7 +249,10 @@ impl<'a> Page<'a> {
     fn title(&self, id: &str) -> String {
         let Some(block) = self.title_block() else { return String::new() };
         let words = super::prose::plain(block.content.of(self.text), self.outline.form);
-        let rest = words.strip_prefix(id).filter(|rest| rest.is_empty() || rest.starts_with([' ', ':']));
+        // After a rename, the heading and the file name still have the old id.
+        let after =
+            |id| words.strip_prefix(id).filter(|rest| rest.is_empty() || rest.starts_with([' ', ':']));
+        let rest = after(id).or_else(|| after(id_in_file_name(self.name)?));
         rest.map_or(&*words, |rest| rest.trim_start_matches(':')).trim().to_owned()
     }
 }

@@ -112,6 +112,10 @@ fn document() -> impl Strategy<Value = String> {
         .prop_map(|(lines, end)| lines.join(end))
 }
 
+fn markup() -> impl Strategy<Value = String> {
+    r"(\n|\n|\n| | |a|#|# |-|- |\* |1\. |2\) |\+|=|>|```|~~~|`|\||---|_|:|\[|\]|\[x\]|\\){0,16}"
+}
+
 fn event(summary: &str) -> Event {
     let (kind, actor, at) = ("TaskStatusChanged".into(), "user".into(), "2026-05-25T10:30:00.000Z".into());
     Event { kind, actor, at, status: Some("ready".into()), summary: Some(summary.into()), ..Event::default() }
@@ -168,17 +172,32 @@ fn applied(text: &str, edits: &[Edit]) -> String {
     text
 }
 
+#[test]
+fn the_readers_agree_where_their_grammars_differ() {
+    for text in [
+        "<h2\n#",
+        "a\n    ```",
+        "[a]:b\n    c",
+        "[a]:b\n-\n-",
+        "a\n2) ```",
+        "a\n```\t\n```\t\n# b",
+        "\u{feff}# a\r# b",
+    ] {
+        assert_eq!(Outline::open(text), Outline::read(text), "{text:?}");
+    }
+}
+
 proptest! {
     #![proptest_config(seeded(300))]
 
     #[test]
-    fn both_markdown_readers_agree(text in document()) {
+    fn both_markdown_readers_agree(text in prop_oneof![document(), markup()]) {
         prop_assert_eq!(Outline::open(&text), Outline::read(&text));
     }
 
     #[test]
     fn an_incremental_parse_equals_a_fresh_one(
-        mut text in prop_oneof![document(), form().prop_map(|form| note_with("Some work", form))],
+        mut text in prop_oneof![document(), markup(), form().prop_map(|form| note_with("Some work", form))],
         splices in prop::collection::vec(prop_oneof![splice(SCRAPS), splice(LINES)], 1..6),
     ) {
         let mut outline = Outline::open(&text);

@@ -121,7 +121,7 @@ impl<'s> Desk<'s> {
         Ok(Desk { surroundings, index, places, now: Timestamp::now(), sheets: Vec::new(), _lock: lock })
     }
 
-    /// Looks beyond the note's folder only when its workflow, or a task that it waits for, is elsewhere.
+    /// Looks beyond the note's folder only when its workflow, or a task that it waits for or mirrors, is elsewhere.
     fn for_note(
         surroundings: &'s dyn Surroundings,
         path: &Path,
@@ -131,7 +131,10 @@ impl<'s> Desk<'s> {
         let mut desk = Desk::new(surroundings, folder)?;
         desk.take_up(path, seen)?;
         let (family, file) = desk.find(path)?;
-        let needed = family.node_of(file).map(|node| family.dependencies(node)).unwrap_or_default();
+        let needed = match family.node_of(file) {
+            Some(node) => family.dependencies(node),
+            None => file.note.tasks.iter().map(|entry| entry.id.as_str()).collect(),
+        };
         let is_elsewhere = |id: &&str| family.node(id).is_some_and(|node| node.file.is_none());
         let is_partial = family.of_kind(Kind::Workflow).next().is_none() || needed.iter().any(is_elsewhere);
         let Some(id) = file.workflow_id().filter(|_| is_partial).map(str::to_owned) else { return Ok(desk) };

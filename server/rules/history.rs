@@ -34,9 +34,7 @@ fn describe<'a>(family: &Family<'a>, file: &'a NoteFile, finding: &Finding) -> D
         Fault::Fork(start) => (
             Code::HistoryGap,
             logged.status,
-            format!(
-                "This event starts from `{start}`, but the log had reached `{from}`: the status was typed by hand, or two git branches each moved the note"
-            ),
+            format!("The log had reached `{from}`, and no event leads from there to `{start}`"),
         ),
         Fault::SelfApproved(gate) => (
             Code::SelfApproved,
@@ -55,11 +53,14 @@ fn describe<'a>(family: &Family<'a>, file: &'a NoteFile, finding: &Finding) -> D
         ),
     };
     let doubt = if finding.certain { "" } else { ", going by today's mode and config" };
+    let fork = logged.step.from.filter(|start| *start != from).map_or(String::new(), |start| {
+        format!(" The event starts from `{start}`: the status was typed by hand, or two git branches each moved the note.")
+    });
     let diagnostic = Diagnostic::new(
         file,
         span,
         code,
-        format!("{fault}{doubt}. Check the work, then accept the status as a repair."),
+        format!("{fault}{doubt}.{fork} Check the work, then accept the status as a repair."),
     );
     let diagnostic = diagnostic.warning_if(!finding.certain).or_repair();
     match finding.step.checked_sub(1).map(|before| &file.note.steps[before]) {

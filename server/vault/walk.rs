@@ -59,6 +59,13 @@ pub fn admitted(folder: &Path) -> FxHashSet<PathBuf> {
     walker(folder).max_depth(Some(1)).build().flatten().map(|entry| entry.into_path()).collect()
 }
 
+/// Whether a walk from `root` would come to `folder`.
+pub fn reaches(root: &Path, folder: &Path) -> bool {
+    let mut way = folder.ancestors().take_while(|step| *step != root);
+    folder.starts_with(root)
+        && way.all(|step| step.parent().is_some_and(|above| admitted(above).contains(step)))
+}
+
 impl Listing {
     /// All the Markdown in a folder, whether or not git ignores it.
     pub fn of(folder: &Path) -> Listing {

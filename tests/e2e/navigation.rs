@@ -120,12 +120,9 @@ fn rename_covers_the_mirror_the_references_and_the_log() {
     assert_eq!(vault.read("search/task-T002-zoom.md"), namesake);
 
     let position = edit["documentChanges"][0]["edits"][0]["range"]["start"].clone();
-    for taken in ["T001", "not an id"] {
+    for (taken, code) in [("T001", "duplicate_id"), ("not an id", "invalid_argument")] {
         let params = json!({ "textDocument": edit["documentChanges"][0]["textDocument"], "position": position, "newName": taken });
-        assert_eq!(
-            editor.attempt("textDocument/rename", params).unwrap_err()["data"]["code"],
-            "invalid_argument"
-        );
+        assert_eq!(editor.attempt("textDocument/rename", params).unwrap_err()["data"]["code"], code);
     }
 }
 

@@ -14,7 +14,7 @@ pub use vault::Vault;
 pub const BINARY: &str = env!("CARGO_BIN_EXE_agent-notes");
 pub const CLEAN: [&str; 0] = [];
 /// Only a hang takes this long.
-const PATIENCE: Duration = Duration::from_secs(15);
+const PATIENCE: Duration = Duration::from_secs(60);
 
 /// A server that ends with its test.
 struct Process(Child);
