@@ -20,8 +20,10 @@ local function page_of(note)
   page:add({ { note.id, 'Id' }, { '  ' .. note.title, 'Title' } })
   for _, section in ipairs(note.sections) do
     page:add()
-    page:add({ { section.key, 'Section' } })
-    for line in vim.gsplit(section.text, '\r?\n', { trimempty = true }) do
+    page:add({ { (section.key:gsub('-', ' ')), 'Section' } })
+    -- The text of an HTML note has a run of empty lines wherever its tags were.
+    local paragraphs = section.text:gsub('\n%s*\n', '\n\n')
+    for line in vim.gsplit(paragraphs, '\r?\n', { trimempty = true }) do
       page:add({ { '  ' .. line } })
     end
   end
