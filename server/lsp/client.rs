@@ -18,6 +18,8 @@ pub struct Abilities {
     pub lens_refresh: bool,
     pub hint_refresh: bool,
     pub symbol_tree: bool,
+    /// It drops the error of a command, so a refusal must be sent as a message too.
+    pub hides_refusals: bool,
 }
 
 impl Abilities {
@@ -42,6 +44,7 @@ impl Abilities {
             lens_refresh: can("/workspace/codeLens/refreshSupport"),
             hint_refresh: can("/workspace/inlayHint/refreshSupport"),
             symbol_tree: can("/textDocument/documentSymbol/hierarchicalDocumentSymbolSupport"),
+            hides_refusals: params.client_info.as_ref().is_some_and(|client| client.name == "helix"),
         }
     }
 

@@ -157,7 +157,8 @@ pub async fn execute(
     // One at a time: a command must see the buffer that the one before it has edited.
     static TURN: tokio::sync::Mutex<()> = tokio::sync::Mutex::const_new(());
     let _turn = TURN.lock().await;
-    let writer = workspace.clone();
+    let (writer, creates) =
+        (workspace.clone(), [NEW_WORKFLOW, ADD_TASK, NEW_ITEM].contains(&command.as_str()));
     let write = move || run(&writer, &command, &argument).inspect(|done| writer.take_written(&done.written));
     let outcome = tokio::task::spawn_blocking(write)
         .await
@@ -176,7 +177,7 @@ pub async fn execute(
     let mut result = json!(note);
     result["uri"] = json!(workspace.uris.uri(&path));
     result["saved"] = json!(edits.is_empty());
-    result["message"] = json!(note.describe());
+    result["message"] = json!(if creates { format!("Created {}", note.id) } else { note.describe() });
     Ok(result)
 }
 

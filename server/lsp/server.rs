@@ -181,6 +181,11 @@ impl LanguageServer for Server {
             argument,
         )))
         .await
+        .inspect_err(|refusal| {
+            if self.workspace().abilities.hides_refusals {
+                self.output.show(MessageType::ERROR, &refusal.message);
+            }
+        })
         .map(Some)
         .map_err(refused)
     }

@@ -67,7 +67,14 @@ pub fn heading(family: &Family, viewer: &Viewer) -> Option<Heading> {
         id: id.to_owned(),
         title: title.to_owned(),
         waiting: family.members.iter().filter(|file| is_waiting(file)).count(),
-        finished: family.nodes.iter().filter(|node| node.status().is_some_and(Status::is_finished)).count(),
+        finished: family
+            .nodes
+            .iter()
+            .filter(|node| {
+                node.status().is_some_and(Status::is_finished)
+                    && node.file.is_none_or(|file| family.vouches_for(file))
+            })
+            .count(),
         total: family.nodes.len(),
     })
 }
@@ -132,10 +139,10 @@ impl Inbox {
             None => true,
             Some(Status::Failed) if file.note.is(Kind::Run) => false,
             Some(Status::Blocked | Status::Failed | Status::Stale) => true,
-            Some(status) => {
-                !status.is_finished()
-                    && (looped.contains(&file.id())
-                        || file.note.node.dependency_ids().any(|id| family.node(id).is_none()))
+            Some(status) if status.is_finished() => !family.vouches_for(file),
+            Some(_) => {
+                looped.contains(&file.id())
+                    || file.note.node.dependency_ids().any(|id| family.node(id).is_none())
             }
         };
         let (head, rest): (Vec<&NoteFile>, Vec<_>) =

@@ -102,10 +102,11 @@ fn board_and_inbox() {
     assert_has(vault.ok(&["board"]), &["Offline search", "Search box", "Dark theme"]);
     assert_has(vault.ok(&["board", "search", "--format", "mermaid"]), &["flowchart", "-->", "Release notes"]);
     assert_has(vault.json(&["board", "search", "--format", "json"]), &["\"holdsBack\":[\"T004\"]"]);
+    vault.replace("T004", "\"todo\"", "\"done\"");
     let inbox = vault.json(&["inbox", "--json"]);
     assert_eq!(
         ["waiting", "ready", "stuck"].map(|list| column(&inbox[list], "id")),
-        [["T002"], ["I003"], ["T003"]]
+        [&["T002"][..], &["I003"], &["T003", "T004"]]
     );
 }
 

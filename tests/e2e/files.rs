@@ -44,6 +44,11 @@ const VARIANTS: &[(&str, Rewrite)] = &[
     ("heading level and case", |text| text.replace("## Agent Metadata", "#### AGENT metadata ##")),
     ("underlined heading", |text| text.replace("## Agent Metadata", "Agent Metadata\n---")),
     ("JSON on one line", on_one_line),
+    ("short lists as Prettier leaves them", |text| {
+        ["  ", "      "].iter().fold(text.into(), |text: String, indent| {
+            text.replace(&format!("[\n{indent}  \""), "[\"").replace(&format!("\"\n{indent}]"), "\"]")
+        })
+    }),
     ("sorted keys", |text| {
         each_block(text, |json| {
             let mut value: Value = serde_json::from_str(json).unwrap();

@@ -2,7 +2,6 @@
 
 import json
 import os
-import subprocess
 import tempfile
 import unittest
 from pathlib import Path
@@ -77,8 +76,7 @@ class Workflow(unittest.IsolatedAsyncioTestCase):
         server = StdioServerParameters(command=BINARY, args=["mcp", "--notes-dir", str(self.root)])
         async with Client(server) as self.agent:
             await self.work_to_done()
-        checked = subprocess.check_output([BINARY, "check", "--format", "json"], cwd=self.root)
-        self.assertEqual(json.loads(checked), {"notes": 8, "diagnostics": []})
+            self.assertEqual(await self.call("check_notes"), {"notes": 8, "diagnostics": [], "total": 0})
         self.assertEqual({note.read_text()[0] for note in self.root.glob("plan/*")}, {opening})
 
     async def test_in_a_markdown_vault(self):
