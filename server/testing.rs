@@ -48,7 +48,9 @@ pub fn splice(scraps: &'static [&str]) -> impl Strategy<Value = Splice> {
 pub fn mangled(text: String, scraps: &'static [&str]) -> impl Strategy<Value = String> {
     prop::collection::vec(splice(scraps), 0..8).prop_map(move |splices| {
         let mut text = text.clone();
-        splices.iter().for_each(|splice| drop(splice.apply(&mut text)));
+        for splice in splices {
+            splice.apply(&mut text);
+        }
         text
     })
 }

@@ -141,7 +141,8 @@ pub async fn serve<S: LanguageServer>(
         match message {
             Incoming::Malformed(id, error) => output.send(&Response::from_error(id, error)),
             Incoming::Response(response) => {
-                drop(AssertUnwindSafe(responses.send(response)).catch_unwind().await)
+                // tower-lsp panics on a reply that nobody waits for any more.
+                let _ = AssertUnwindSafe(responses.send(response)).catch_unwind().await;
             }
             Incoming::Request(request) if request.method() == "exit" => {
                 return ExitCode::from(u8::from(!is_shut_down));
