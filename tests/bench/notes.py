@@ -1,0 +1,91 @@
+"""The text of one generated workflow: a chain of tasks, the first half of them done."""
+
+import json
+from datetime import UTC, datetime, timedelta
+from itertools import pairwise
+
+START = datetime(2026, 5, 25, 9, tzinfo=UTC)
+USUAL_EVENTS = 6
+# The task that is opened and typed in. It is done, and has a task on either side.
+SUBJECT = 2
+
+TASK_PROSE = """\
+## Goal
+
+Finish this step, and say how under [[#evidence]].
+
+## Evidence"""
+
+
+def task_id(number: int) -> str:
+    return f"T{number:03}"
+
+
+def workflow_id(index: int) -> str:
+    return f"WF{index:04}"
+
+
+def task_path(index: int, number: int) -> str:
+    return f"plan-{index:04}/task-{task_id(number)}-step.md"
+
+
+def workflow_path(index: int) -> str:
+    return f"plan-{index:04}/wf-{workflow_id(index)}-plan.md"
+
+
+def first_open_task(tasks: int) -> int:
+    return tasks // 2 + 1
+
+
+def _time(minutes: int) -> str:
+    return (START + timedelta(minutes=minutes)).strftime("%Y-%m-%dT%H:%M:%S.000Z")
+
+
+def _block(heading: str, fields: dict[str, object]) -> str:
+    return f"## {heading}\n\n```json\n{json.dumps(fields, indent=2)}\n```"
+
+
+def _log(kind: str, node: str, statuses: list[str]) -> list[str]:
+    gates = {"review": "review", "awaiting_plan_approval": "plan"}
+    blocks = []
+    for minute, (before, after) in enumerate(pairwise(statuses), start=1):
+        name, actor, details = f"{kind.title()}StatusChanged", "mcp:agent", {"from": before, "mode": "manual"}
+        if before in gates:
+            name, actor, details = "GateApproved", "user", {"gate": gates[before], **details}
+        event = {"type": name, "actor": actor, "at": _time(minute), "status": after, "nodeId": node}
+        blocks += ["---", _block(f"Event {name}", {**event, "details": details})]
+    return blocks
+
+
+def _note(kind: str, node: str, prose: str, statuses: list[str], fields: dict[str, object]) -> str:
+    identity = {"notedAgent": True, "schemaVersion": 1, "type": kind, "id": node, "status": statuses[-1]}
+    times = {"createdAt": _time(0), "updatedAt": _time(len(statuses) - 1)}
+    metadata = _block("Agent Metadata", {**identity, **fields, **times})
+    return "\n\n".join([prose, metadata, *_log(kind, node, statuses)]) + "\n"
+
+
+def _way_to_done(events: int) -> list[str]:
+    """Long logs are made of moves, which cost more to audit than other events."""
+    setbacks = ["blocked", "running"] * ((events - USUAL_EVENTS) // 2)
+    return ["todo", "ready", "claimed", "running", *setbacks, "review", "verified", "done"]
+
+
+def workflow(index: int, tasks: int, subject_events: int) -> dict[str, str]:
+    """Each note of a workflow's folder, by its path in the vault."""
+    files, mirror, owner = {}, [], workflow_id(index)
+    for number in range(1, tasks + 1):
+        node, path, title = task_id(number), task_path(index, number), f"Step {number}"
+        events = subject_events if number == SUBJECT else USUAL_EVENTS
+        statuses = _way_to_done(events) if number < first_open_task(tasks) else ["todo"]
+        links = {"parentId": None, "dependsOn": [task_id(number - 1)] if number > 1 else []}
+        prose = f"# {node} {title}\n\n{TASK_PROSE}"
+        files[path] = _note("task", node, prose, statuses, {"workflowId": owner, **links})
+        mirror.append({"id": node, "title": title, **links, "file": path, "status": statuses[-1]})
+    files[workflow_path(index)] = _note(
+        "workflow",
+        owner,
+        f"# {owner} Plan",
+        ["draft", "awaiting_plan_approval", "ready", "running"],
+        {"title": "Plan", "approvalMode": "manual", "tasks": mirror},
+    )
+    return files
