@@ -43,9 +43,9 @@ writeFileSync(path.join(stage, "THIRD-PARTY.txt"), notices(inputs.flat()));
 const copies = {
   [`bin/${program}`]: server,
   "dist/agent-notes.injection.json": path.join(repository, "syntaxes/agent-notes.injection.json"),
-  "LICENSE": path.join(repository, "LICENSE"),
+  LICENSE: path.join(repository, "LICENSE"),
   "README.md": path.join(extension, "README.md"),
-  "media": path.join(extension, "media"),
+  media: path.join(extension, "media"),
   "package.json": path.join(extension, "package.json"),
 };
 for (const [name, source] of Object.entries(copies)) {

@@ -3,7 +3,8 @@ import { eventually } from "./support/wait.mjs";
 import { openWindow } from "./support/window.mjs";
 import { gone } from "./support/workbench.mjs";
 
-const PLAIN = '# Plain\n\nSee [the end](#nowhere).\n\n```json\n{\n  "status": "done",\n  "title": "Not a note"\n}\n```\n';
+const PLAIN =
+  '# Plain\n\nSee [the end](#nowhere).\n\n```json\n{\n  "status": "done",\n  "title": "Not a note"\n}\n```\n';
 
 const { vault, vscode, page, scenario } = await openWindow({
   settings: { "markdown.validate.enabled": true },
@@ -46,6 +47,7 @@ scenario("the config file gets diagnostics as it is typed in", async () => {
 });
 
 scenario("the Approve lens writes the note and its mirror, with no save", async () => {
+  await vscode.open("WF001");
   await vscode.openAtStatus("T002");
   await vscode.lens("Approve").click();
   await assertMoved("T002", "verified");
@@ -73,7 +75,10 @@ scenario("the Reject lens asks for a reason, and Escape writes nothing", async (
   await vscode.answer("The reason goes", "No test covers the empty state");
   await assertMoved("T010", "blocked");
   const rejections = vault.blocks("T010").filter((block) => block.type === "GateRejected");
-  assert.deepEqual(rejections.map((event) => event.details.reason), ["No test covers the empty state"]);
+  assert.deepEqual(
+    rejections.map((event) => event.details.reason),
+    ["No test covers the empty state"],
+  );
 });
 
 scenario("a rejection is refused when the note changes while the reason is typed", async () => {
@@ -107,7 +112,7 @@ scenario("Advance in the palette gives the reason for a move that is held back",
   await vscode.openAtStatus("T005");
   await vscode.command("Agent Notes: Advance…");
   await vscode.choice(/Advance to ready.*T003/).click();
-  await vscode.notification(/task-T005.*T003/).waitFor();
+  await vscode.notification(/T003.*task-T005/).waitFor();
   await vscode.command("Agent Notes: Advance…");
   await vscode.choice("Advance to stale").click();
   await assertMoved("T005", "stale");

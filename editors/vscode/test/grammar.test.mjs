@@ -6,7 +6,10 @@ import textmate from "vscode-textmate";
 
 const read = (specifier) => readFileSync(new URL(import.meta.resolve(specifier)));
 const injection = JSON.parse(read("../../../syntaxes/agent-notes.injection.json"));
-const grammars = [injection, ...["markdown", "json"].map((name) => JSON.parse(read(`tm-grammars/grammars/${name}.json`)))];
+const grammars = [
+  injection,
+  ...["markdown", "json"].map((name) => JSON.parse(read(`tm-grammars/grammars/${name}.json`))),
+];
 await oniguruma.loadWASM(read("vscode-oniguruma/release/onig.wasm"));
 
 function loadMarkdown(injections) {
@@ -56,7 +59,10 @@ test("leaves a key that is quoted inside a string alone", () => {
 test("keeps the heading, and gives the prose after broken JSON back to Markdown", () => {
   const tokens = tokenize(`${block("## Agent Metadata", '{"dependsOn": ["A", "B')}\nProse\n`);
   assert.ok(tokens.find(({ text }) => text === "Agent Metadata").scopes.includes("markup.heading.markdown"));
-  assert.deepEqual(tokens.find(({ text }) => text === "Prose").scopes, ["text.html.markdown", "meta.paragraph.markdown"]);
+  assert.deepEqual(tokens.find(({ text }) => text === "Prose").scopes, [
+    "text.html.markdown",
+    "meta.paragraph.markdown",
+  ]);
 });
 
 test("changes no token of ordinary Markdown, nor of a note that is quoted in it", () => {

@@ -8,8 +8,8 @@ import { button } from "./support/workbench.mjs";
 const folder = process.env.SCREENSHOTS;
 assert.ok(folder, "Set SCREENSHOTS to the folder to write to.");
 
-const settings = { "breadcrumbs.enabled": false, "editor.wordWrap": "on", "editor.fontSize": 13, "editor.occurrencesHighlight": "off" };
-const { codeServer, vscode, page, scenario } = await openWindow({ settings, viewport: { width: 1640, height: 900 } });
+const settings = { "breadcrumbs.enabled": false, "editor.wordWrap": "on", "editor.fontSize": 13 };
+const { codeServer, vscode, page, scenario } = await openWindow({ settings, viewport: { width: 1640, height: 860 } });
 
 async function useTheme(theme, kind) {
   codeServer.writeSettings({ ...settings, "workbench.colorTheme": theme });
@@ -17,7 +17,7 @@ async function useTheme(theme, kind) {
 }
 
 async function shoot(name) {
-  await page.mouse.move(1200, 860);
+  await page.mouse.move(1200, 800);
   await page.screenshot({ path: path.resolve(folder, name), animations: "disabled" });
 }
 
@@ -42,7 +42,10 @@ scenario("screenshots", async () => {
   await shoot("vscode.png");
 
   await useTheme("Light Modern", "light");
+  await vscode.command("View: Focus First Editor Group");
   await vscode.open("I001");
+  await vscode.command("View: Close Other Editors in Group");
+  await vscode.lens("Cancel").waitFor();
   await vscode.command("Agent Notes: Show Board");
   await button(vscode.card("I004"), "Move I004").click();
   await vscode.agent.getByLabel("Notes").waitFor();

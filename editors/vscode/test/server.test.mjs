@@ -23,13 +23,18 @@ scenario("an untrusted workspace gets the bundled server, not the one it names",
   assert.equal(workspaceServerRan(), false);
 });
 
-scenario("a setting that names no program says so, and clearing it restarts the server", async () => {
-  codeServer.writeSettings({ "agentNotes.server.path": "~/no/such/server" });
-  await vscode.notification('names "~/no/such/server", which is not a program').waitFor();
-  await gone(count);
-  codeServer.writeSettings({});
-  await count.waitFor();
-});
+scenario(
+  "a setting that names no program, or the wrong one, says so, and clearing it restarts the server",
+  async () => {
+    codeServer.writeSettings({ "agentNotes.server.path": "~/no/such/server" });
+    await vscode.notification('names "~/no/such/server", which is not a program').waitFor();
+    await gone(count);
+    codeServer.writeSettings({ "agentNotes.server.path": "true" });
+    await vscode.notification("true is not a working agent-notes server").waitFor();
+    codeServer.writeSettings({});
+    await count.waitFor();
+  },
+);
 
 scenario("a missing server says how to get it, and one on PATH is then found", async () => {
   const setAside = `${codeServer.bundledServer}.aside`;
@@ -49,6 +54,9 @@ scenario("a missing server says how to get it, and one on PATH is then found", a
 scenario("once trusted, the workspace chooses the server", async () => {
   assert.equal(workspaceServerRan(), false);
   await vscode.command("Workspaces: Manage Workspace Trust");
-  await page.locator(".workspace-trust-editor .monaco-button", { hasText: /^Trust(?! Parent)/ }).first().click();
+  await page
+    .locator(".workspace-trust-editor .monaco-button", { hasText: /^Trust(?! Parent)/ })
+    .first()
+    .click();
   await eventually(() => assert.ok(workspaceServerRan()));
 });

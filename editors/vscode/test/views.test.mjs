@@ -1,10 +1,11 @@
 import assert from "node:assert/strict";
-import { renameSync } from "node:fs";
-import { eventually } from "./support/wait.mjs";
+import { cpSync, renameSync } from "node:fs";
+import path from "node:path";
+import { BRIEFLY, eventually } from "./support/wait.mjs";
 import { openWindow } from "./support/window.mjs";
 import { button, gone } from "./support/workbench.mjs";
 
-const { vault, vscode, page, scenario } = await openWindow();
+const { codeServer, vault, vscode, page, scenario } = await openWindow();
 const { board, agent } = vscode;
 const focused = board.locator(":focus");
 
@@ -24,17 +25,24 @@ function isOnDisk(id, status) {
 
 scenario("cards show owners and dependencies, and open their notes", async () => {
   await showBoard();
-  await shows(vscode.card("T002", "review"), /Owner mcp:agent \(frontend\)\s+Waits for ✓ T001\s+Holds back T004/);
+  await shows(vscode.card("T002", "review"), /Owner: mcp:agent \(frontend\)\s+Waits for: ✓ T001\s+Holds back: T004/);
   assert.deepEqual(await vscode.card("T005", "todo").locator(".unmet").allInnerTexts(), ["T003 running", "T004 todo"]);
   await vscode.card("T003").getByText("Owner").click();
   await vscode.activeTab("T003").waitFor();
   assert.ok(await vscode.card("T003").isVisible(), "the note opens beside the board");
 });
 
-scenario("a card is reached and approved by keyboard", async () => {
+scenario("a card is approved by keyboard, while its note is open in a hidden tab", async () => {
+  await vscode.open("T002");
+  await vscode.open("T003");
   await showBoard();
   await button(vscode.card("T004"), "T004 Highlight matches").focus();
-  for (const [key, reached] of [["ArrowDown", /^T005/], ["ArrowRight", /^T003/], ["ArrowRight", /^T002/], ["Tab", /^Approve/]]) {
+  for (const [key, reached] of [
+    ["ArrowDown", /^T005/],
+    ["ArrowRight", /^T003/],
+    ["ArrowRight", /^T002/],
+    ["Tab", /^Approve/],
+  ]) {
     await page.keyboard.press(key);
     await shows(focused, reached);
   }
@@ -72,7 +80,8 @@ scenario("a stale decision writes nothing and says so, and its reason is kept fo
   assert.deepEqual([vault.read("T011"), vault.read("WF001")], before);
 
   await button(vscode.card("T011"), "Reject").click();
-  await button(vscode.card("T011"), "Send rejection").click();
+  assert.equal(await focused.inputValue(), "No evidence");
+  await button(vscode.card("T011").locator(".reason"), "Reject").click();
   await isOnDisk("T011", "blocked");
   assert.equal(vault.lastEvent("T011").details.reason, "No evidence");
 });
@@ -93,11 +102,14 @@ scenario("a reason and its caret follow a card that changes column", async () =>
 
 scenario("the item board has a column per role, and holds an item back for its notes", async () => {
   await showBoard("Items in backlog");
-  await shows(vscode.card("I004", "queue"), /Waits for I002 work\s+Needs notes scope/);
-  assert.deepEqual(
-    await board.locator(".column").evaluateAll((columns) => columns.map((column) => column.ariaLabel)),
-    ["queue", "work", "review", "terminal"],
-  );
+  await shows(vscode.card("I004", "queue"), /Waits for: I002 work\s+Needs notes: scope/);
+  assert.deepEqual(await board.locator(".column").evaluateAll((columns) => columns.map((column) => column.ariaLabel)), [
+    "queue",
+    "work",
+    "review",
+    "blocked",
+    "terminal",
+  ]);
   await button(vscode.card("I001"), "Move I001").click();
   assert.ok(await button(vscode.card("I001"), "Start (to review)").isDisabled());
   await shows(vscode.card("I001").locator(".held").first(), /implementation-notes/);
@@ -105,6 +117,22 @@ scenario("the item board has a column per role, and holds an item back for its n
   await button(vscode.card("I003"), "Start (to work)").click();
   await vscode.card("I003", "work").waitFor();
   assert.equal(vault.metadata("I003").role, "work");
+});
+
+scenario("the board comes back after the window is reloaded", async () => {
+  await showBoard("Items in backlog");
+  await vscode.card("I002").waitFor();
+  await Promise.all([page.waitForEvent("load"), vscode.command("Developer: Reload Window")]);
+  await vscode.card("I002", "work").waitFor();
+});
+
+scenario("a run that needs approval is decided on the board", async () => {
+  vault.run("new", "run", vault.path("WF001"), "Deploy the preview", "--id", "R001");
+  vault.advance("R001", "needs_approval");
+  await showBoard();
+  await button(vscode.card("R001", "runs"), "Approve").click();
+  await shows(vscode.card("R001").locator(".status"), /^running$/);
+  assert.equal(vault.lastEvent("R001").details.gate, "action");
 });
 
 scenario("loops and missing dependencies are named", async () => {
@@ -126,7 +154,10 @@ scenario("the inbox decides, and the Agent panel follows and moves the note", as
   await vscode.inboxRow("T013").hover();
   await button(vscode.inboxRow("T013"), "Reject…").click();
   await vscode.answer("The reason goes", "Needs a benchmark");
-  await shows(agent.getByLabel("Events").getByRole("listitem").first(), /GateRejected blocked\s+Needs a benchmark\s+user/);
+  await shows(
+    agent.getByLabel("Events").getByRole("listitem").first(),
+    /GateRejected blocked\s+Needs a benchmark\s+user/,
+  );
   await vscode.inboxRow(/T013.*blocked/).waitFor();
   await button(agent, "Advance to todo").click();
   await isOnDisk("T013", "todo");
@@ -152,16 +183,21 @@ scenario("markup in a title or a file name stays text", async () => {
   for (const view of [board, agent, vscode.inboxRow(title)]) {
     assert.equal(await view.locator("img, a[href], .codicon-bug").count(), 0);
   }
-  await vscode.inboxRow(title).hover();
+  codeServer.writeSettings({ "workbench.hover.delay": 0 });
   const tooltip = page.locator(".monaco-hover", { hasText: title });
-  await tooltip.waitFor();
+  await eventually(async () => {
+    await vscode.statusBar.hover();
+    await vscode.inboxRow(title).hover(BRIEFLY);
+    await tooltip.waitFor(BRIEFLY);
+  });
   assert.equal(await tooltip.locator("img, a").count(), 0);
+  codeServer.writeSettings({});
 
   await vscode.command("Agent Notes: Reject…");
   await vscode.prompt("The reason goes").waitFor();
   vault.replace("T014", "## Evidence", "## Evidence\n\nA late result.");
   await vscode.answer("The reason goes", "Stale");
-  await vscode.notification(/\[go\].*nothing was written/).waitFor();
+  await vscode.notification(/nothing was written.*\[go\]/).waitFor();
 
   await vscode.line("A late result.").click();
   await page.keyboard.type(" Unsaved.");
@@ -195,7 +231,18 @@ scenario("the workflow's own gate sits on top, and a double click passes only on
   await page.mouse.down({ clickCount: 2 });
   await page.mouse.up({ clickCount: 2 });
   await button(banner, "Reject").click();
-  await button(banner, "Send rejection").click();
+  await button(banner.locator(".reason"), "Reject").click();
   await eventually(() => assert.equal(vault.metadata("WF001").status, "blocked"));
   assert.equal(vault.lastEvent("WF001").details.gate, "release");
+});
+
+scenario("a note outside the workspace follows a decision while its tab is hidden", async () => {
+  vault.addTaskInReview("T015", "Far away");
+  cpSync(path.dirname(vault.path("T015")), path.join(vault.root, "../outside"), { recursive: true });
+  await vscode.open("../outside/task-T015-far-away.md");
+  await vscode.open("../outside/task-T004-highlight-matches.md");
+  await vscode.command("Agent Notes: Show Board");
+  await button(vscode.card("T015"), "Approve").click();
+  await vscode.card("T015", "verified").waitFor();
+  assert.equal(vault.metadata("../outside/task-T015-far-away.md").status, "verified");
 });

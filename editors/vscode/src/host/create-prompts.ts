@@ -75,5 +75,9 @@ export async function createItem(server: Server): Promise<void> {
   if (itemType === undefined) return;
   const folder = await askFolder(dialog, await usualFolder(server, "item"));
   if (!folder) return;
-  await create(server, "agentNotes.newItem", { folder: folder.toString(), title, itemType: itemType.trim() || undefined });
+  await create(server, "agentNotes.newItem", {
+    folder: folder.toString(),
+    title,
+    itemType: itemType.trim() || undefined,
+  });
 }

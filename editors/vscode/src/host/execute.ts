@@ -3,6 +3,7 @@
 import { Uri, window, workspace } from "vscode";
 import { LSPErrorCodes, MessageType, ResponseError } from "vscode-languageclient/node";
 import type { Card, CommandResult } from "../shared/protocol";
+import { openNote } from "./editors";
 import type { Argument, Server } from "./server";
 import { messageOf, notify, withoutIcons } from "./text";
 
@@ -21,10 +22,17 @@ function askReason(argument: Argument): Thenable<string | undefined> {
   });
 }
 
-function reportFailure(argument: Argument, error: unknown): void {
+async function reportFailure(argument: Argument, error: unknown): Promise<void> {
   const isRefusal = error instanceof ResponseError && error.code === LSPErrorCodes.RequestFailed;
-  const message = [fileOf(argument), messageOf(error)].filter(Boolean).join(": ");
-  void notify(isRefusal ? MessageType.Warning : MessageType.Error, message);
+  const file = fileOf(argument);
+  const message = file ? `${messageOf(error)} (${file})` : messageOf(error);
+  // A button also makes VS Code show the whole message, not just its first line.
+  const choice = await notify(
+    isRefusal ? MessageType.Warning : MessageType.Error,
+    message,
+    file ? "Open Note" : "Close",
+  );
+  if (choice === "Open Note") await openNote(String(argument.uri));
 }
 
 /** Gives `undefined` when the user backed out, or after telling them why the command failed. */
@@ -40,7 +48,7 @@ export async function execute(server: Server, command: string, given: Argument):
     if (result.saved) window.setStatusBarMessage(`$(check) ${withoutIcons(result.message)}`, CONFIRMATION_MS);
     return result;
   } catch (error) {
-    reportFailure(argument, error);
+    void reportFailure(argument, error);
     return undefined;
   } finally {
     server.refreshViews();

@@ -7,6 +7,7 @@ import { execute } from "./execute";
 import { InboxView, type InboxRow } from "./inbox-view";
 import { PATH_SETTING } from "./locate";
 import { advance, decide } from "./move-prompts";
+import { watchOutsideNotes } from "./outside-notes";
 import { Server } from "./server";
 
 let running: Server | undefined;
@@ -44,6 +45,7 @@ export function activate({ extensionPath, extensionUri, subscriptions }: Extensi
   subscriptions.push(
     new InboxView(server),
     new AgentView(server, extensionUri),
+    watchOutsideNotes(),
     window.registerWebviewPanelSerializer(BOARD_VIEW_TYPE, board),
     workspace.onDidChangeConfiguration((change) => {
       if (change.affectsConfiguration(PATH_SETTING)) void server.restart();

@@ -16,7 +16,8 @@ export function choiceOf<T extends Named>(note: T): QuickPickItem & { note: T } 
 }
 
 export async function pickNote<T extends Named>(title: string, notes: T[], ifNone: string): Promise<T | undefined> {
-  if (notes.length > 0) return (await window.showQuickPick(notes.map(choiceOf), { title, matchOnDescription: true }))?.note;
+  if (notes.length > 0)
+    return (await window.showQuickPick(notes.map(choiceOf), { title, matchOnDescription: true }))?.note;
   void notify(MessageType.Info, ifNone);
   return undefined;
 }

@@ -8,7 +8,7 @@ import {
   State,
 } from "vscode-languageclient/node";
 import type { Boards, CommandResult, Inbox, Note } from "../shared/protocol";
-import { locateServer, PATH_SETTING } from "./locate";
+import { locateServer, PATH_SETTING, versionOf } from "./locate";
 import { messageOf, notify } from "./text";
 
 const DOCUMENTS = [
@@ -80,11 +80,9 @@ export class Server {
   private async start(): Promise<void> {
     try {
       const binary = locateServer(this.extensionPath);
-      this.log.info(`Starting ${binary}`);
+      this.log.info(`Starting ${await versionOf(binary)} from ${binary}`);
       this.client = this.createClient(binary);
-      await this.client.start().catch((error: unknown) => {
-        throw new Error(`${binary} did not start as a language server: ${messageOf(error)}`);
-      });
+      await this.client.start();
     } catch (error) {
       void this.offerHelp(messageOf(error));
     }

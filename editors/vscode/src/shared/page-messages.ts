@@ -11,6 +11,4 @@ export type FromPage =
   | { type: "restartServer" };
 
 export type ToPage<Content> =
-  | { type: "show"; content: Content }
-  | { type: "offline" }
-  | { type: "settled"; ticket: number; accepted: boolean };
+  { type: "show"; content: Content } | { type: "offline" } | { type: "settled"; ticket: number; accepted: boolean };

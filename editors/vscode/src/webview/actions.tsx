@@ -25,7 +25,13 @@ function MoveButton({ card, offer }: { card: Card; offer: Offer }) {
 
 /** Keyed by revision: a click that began on the button of an older card is dropped with that button. */
 function MoveButtons({ card, offers }: { card: Card; offers: Offer[] }) {
-  return <>{offers.map((offer) => <MoveButton key={card.revision + offer.move} card={card} offer={offer} />)}</>;
+  return (
+    <>
+      {offers.map((offer) => (
+        <MoveButton key={card.revision + offer.move} card={card} offer={offer} />
+      ))}
+    </>
+  );
 }
 
 function OtherMoves({ card }: { card: Card }) {
@@ -67,7 +73,7 @@ function ReasonForm({ draft }: { draft: Draft }) {
       />
       <div class="buttons">
         <button class="primary" data-control="confirm" onClick={reject}>
-          Send rejection
+          Reject
         </button>
         <button class="secondary" data-control="cancel" onClick={() => abandon(draft.seen)}>
           Cancel
@@ -96,7 +102,7 @@ export function Actions({ card, folded }: { card: Card; folded: boolean }) {
   return (
     <div class="actions" onKeyDown={abandonOnEscape}>
       <div class="buttons">
-        <MoveButtons card={card} offers={card.moves.filter(isDecision)} />
+        {draft?.step !== "reason" && <MoveButtons card={card} offers={card.moves.filter(isDecision)} />}
         {hasMenu && <MenuToggle card={card} isOpen={draft?.step === "menu"} />}
       </div>
       {draft && draft.seen.revision !== card.revision && (

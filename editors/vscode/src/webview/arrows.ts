@@ -11,7 +11,9 @@ export function followArrow(key: KeyboardEvent): void {
   const hasModifier = key.altKey || key.ctrlKey || key.metaKey || key.shiftKey;
   if (!step || hasModifier || !(key.target instanceof HTMLButtonElement)) return;
   const current = key.target.closest(".card");
-  const columns = [...document.querySelectorAll(".column:has(.card)")].map((column) => [...column.querySelectorAll(".card")]);
+  const columns = [...document.querySelectorAll(".column:has(.card)")].map((column) => [
+    ...column.querySelectorAll(".card"),
+  ]);
   const across = columns.findIndex((cards) => cards.some((card) => card === current));
   const down = columns[across]?.findIndex((card) => card === current) ?? 0;
   const cards = columns[across + step[0]] ?? [];

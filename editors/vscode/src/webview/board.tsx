@@ -80,7 +80,7 @@ function ColumnView({ status, cards }: Column) {
   return (
     <section class={cards.length > 0 ? "column" : "column empty"} data-status={status} aria-label={spoken(status)}>
       <h2>
-        {spoken(status)} <span class="muted">{cards.length}</span>
+        {spoken(status)} {cards.length > 0 && <span class="muted">{cards.length}</span>}
       </h2>
       {cards.map((card) => (
         <CardView key={keyOf(card)} card={card} withStatus={card.status !== status} />

@@ -36,9 +36,9 @@ export function begin(card: Card, step: Draft["step"]): void {
 export function abandon(card: Card): void {
   const key = keyOf(card);
   const step = drafts.get(key)?.step;
-  if (step) focusControl(key, step === "menu" ? "menu" : "move reject");
   drafts.delete(key);
   redraw();
+  focusControl(key, step === "menu" ? "menu" : "move reject");
 }
 
 export async function send(seen: Card, move: string, reason?: string): Promise<void> {

@@ -6,7 +6,7 @@ function Fact({ name, children }: { name: string; children: ComponentChildren })
   if (!children) return null;
   return (
     <p class="fact">
-      <span class="muted">{name}</span> {children}
+      <span class="muted">{name}:</span> {children}
     </p>
   );
 }

@@ -13,13 +13,17 @@ function Entry({ uri, event }: { uri: string; event: LoggedEvent }) {
   const words = new Set([event.summary, reasonOf(event)]);
   return (
     <li data-status={event.status}>
-      <button class="link" title="Go to the event" onClick={() => host.postMessage({ type: "open", uri, line: event.line })}>
+      <button
+        class="link"
+        title="Go to the event"
+        onClick={() => host.postMessage({ type: "open", uri, line: event.line })}
+      >
         {event.type}
       </button>{" "}
       {event.status && <Status status={event.status} />}
       {[...words].map((text) => text && <p class="summary">{text}</p>)}
       <p class="muted">
-        {event.actor} · {localTime(event.at)}
+        {event.actor} · <time title={event.at}>{localTime(event.at)}</time>
       </p>
     </li>
   );

@@ -19,6 +19,8 @@ const QUIET_WORKBENCH = {
   "json.schemaDownload.enable": false,
   "security.workspace.trust.startupPrompt": "never",
   "workbench.enableExperiments": false,
+  // A tooltip that opens by itself on a slow machine covers whatever is clicked next.
+  "workbench.hover.delay": 3_600_000,
   "workbench.reduceMotion": "on",
   "workbench.secondarySideBar.defaultVisibility": "hidden",
   "workbench.startupEditor": "none",
@@ -42,20 +44,26 @@ export class CodeServer {
     this.program = requireTool("code-server");
     /** An empty folder on the server's PATH. */
     this.binFolder = path.join(home, "bin");
-    this.settingsFile = path.join(data, "User/settings.json");
+    // Unlike the user's settings, the machine's are watched for changes from outside.
+    this.settingsFile = path.join(data, "Machine/settings.json");
     this.folderArguments = ["--user-data-dir", data, "--extensions-dir", extensions];
     // code-server's own folder comes early: it holds the Node that code-server was built for.
     const folders = [this.binFolder, path.dirname(this.program), ...PATH];
     const clean = folders.filter((folder) => !existsSync(path.join(folder, "agent-notes")));
-    this.env = { HOME: home, PATH: clean.join(path.delimiter), EXTENSIONS_GALLERY: "{}" };
-    for (const folder of [this.binFolder, path.dirname(this.settingsFile)]) mkdirSync(folder, { recursive: true });
+    this.env = { HOME: home, PATH: clean.join(path.delimiter), SHELL: "/bin/sh", EXTENSIONS_GALLERY: "{}" };
+    for (const folder of [this.binFolder, path.join(data, "User"), path.dirname(this.settingsFile)]) {
+      mkdirSync(folder, { recursive: true });
+    }
+    // Extensions get the PATH of a login shell, which /etc/profile would otherwise decide.
+    writeFileSync(path.join(home, ".profile"), `export PATH='${this.env.PATH}'\n`);
+    writeFileSync(path.join(data, "User/settings.json"), JSON.stringify(QUIET_WORKBENCH));
     execFileSync(this.program, [...this.folderArguments, "--install-extension", VSIX], { env: this.env });
     const installed = readdirSync(extensions).find((name) => name.startsWith("agent-notes."));
     this.bundledServer = path.join(extensions, installed, "bin/agent-notes");
   }
 
   writeSettings(settings) {
-    writeFileSync(this.settingsFile, JSON.stringify({ ...QUIET_WORKBENCH, ...settings }));
+    writeFileSync(this.settingsFile, JSON.stringify(settings));
   }
 
   /** Resolves to the address that it listens on. */
@@ -63,6 +71,7 @@ export class CodeServer {
     const flags = ["--auth", "none", "--bind-addr", "127.0.0.1:0", "--disable-telemetry", "--disable-update-check"];
     if (trusted) flags.push("--disable-workspace-trust");
     this.#process = spawn(this.program, [...this.folderArguments, ...flags], { env: this.env, detached: true });
+    process.once("exit", () => this.#kill());
     for (const stream of [this.#process.stdout, this.#process.stderr]) {
       stream.on("data", (text) => (this.#output += text));
     }
@@ -75,8 +84,12 @@ export class CodeServer {
   }
 
   async stop() {
-    if (this.#process?.exitCode !== null) return;
-    process.kill(-this.#process.pid, "SIGKILL");
-    await once(this.#process, "exit");
+    if (this.#kill()) await once(this.#process, "exit");
+  }
+
+  /** Ends the whole process group: the extension host and the language server too. */
+  #kill() {
+    const isRunning = this.#process?.exitCode === null && this.#process.signalCode === null;
+    return isRunning && process.kill(-this.#process.pid, "SIGKILL");
   }
 }

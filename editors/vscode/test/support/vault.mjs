@@ -33,7 +33,10 @@ export class Vault {
 
   replace(name, from, to) {
     assert.ok(this.read(name).includes(from), `${name} holds ${from}`);
-    this.write(name, this.read(name).replace(from, () => to));
+    this.write(
+      name,
+      this.read(name).replace(from, () => to),
+    );
   }
 
   blocks(id) {

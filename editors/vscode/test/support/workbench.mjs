@@ -1,8 +1,6 @@
 import assert from "node:assert/strict";
 import path from "node:path";
-import { eventually } from "./wait.mjs";
-
-const BRIEFLY = { timeout: 5000 };
+import { BRIEFLY, eventually } from "./wait.mjs";
 
 /** VS Code's window, driven as a user would. */
 export class Workbench {
@@ -60,7 +58,9 @@ export class Workbench {
   }
 
   activeTab(name) {
-    return this.page.locator(".editor-group-container.active .tab.active", { hasText: path.basename(this.vault.path(name)) });
+    return this.page.locator(".editor-group-container.active .tab.active", {
+      hasText: path.basename(this.vault.path(name)),
+    });
   }
 
   line(text) {
