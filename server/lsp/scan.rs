@@ -1,19 +1,19 @@
 //! The background thread that reads the roots and then follows the disk.
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
-use rayon::prelude::*;
+use parking_lot::Mutex;
 use rustc_hash::{FxHashMap, FxHashSet};
 use tower_lsp::lsp_types::MessageType;
 
 use super::document::RELOAD_GRACE;
 use super::workspace::Workspace;
-use crate::vault::config::{ORCHESTRATOR_FOLDER, is_config};
+use crate::vault::config::{governed_by, is_config};
 use crate::vault::walk::{self, Listing};
 use crate::vault::watch::{POLL_INTERVAL, Report, Watcher};
 use crate::vault::{Place, is_markdown, name_of};
@@ -100,8 +100,7 @@ impl Scanner {
             changed.extend(is_markdown(&path).then_some(path));
         }
         for path in changed.iter().filter(|path| Place::is_shaped_by(path)) {
-            let governed = path.ancestors().skip(1).find(|folder| name_of(folder) != ORCHESTRATOR_FOLDER);
-            self.workspace.places.forget(governed.unwrap_or(path));
+            self.workspace.places.forget(governed_by(path));
             self.watcher.forget(path);
             everything = true;
         }
@@ -164,55 +163,39 @@ impl Scanner {
 
     fn follow_configs(&mut self) {
         let workspace = &self.workspace;
-        let in_use: Vec<_> =
-            workspace.places.configs().iter().filter_map(|config| config.path.clone()).collect();
-        // A new `.taskorchestrator` folder may still be empty.
-        let folders = in_use.iter().filter_map(|path| path.parent().map(Path::to_path_buf));
-        folders.chain(workspace.places.orchestrator_folders()).for_each(|folder| self.watcher.watch(&folder));
-        let mut state = workspace.state.lock();
-        let shown: Vec<_> =
-            state.published.keys().map(PathBuf::from).filter(|path| is_config(path)).collect();
-        in_use.iter().chain(&shown).for_each(|path| workspace.publish_config(&mut state, path));
-    }
-
-    fn take_in(&mut self, listings: Vec<Listing>) {
-        let workspace = self.workspace.clone();
-        let mut listings = listings.into_iter().peekable();
-        while listings.peek().is_some() {
-            let mut count = 0;
-            let batch: Vec<_> = std::iter::from_fn(|| {
-                listings.next_if(|_| count < BATCH).inspect(|listing| count += listing.files.len() + 1)
-            })
-            .collect();
-            let visited: Vec<_> = batch
-                .iter()
-                .map(|listing| workspace.state.lock().visited.contains(&listing.folder))
-                .collect();
-            let load = |(listing, is_visited): (&Listing, &bool)| {
-                if *is_visited {
-                    Listing::of(&listing.folder).load(&workspace.places)
-                } else {
-                    listing.load(&workspace.places)
-                }
-            };
-            let loaded: Vec<_> = batch.par_iter().zip(&visited).map(load).collect();
-            for file in loaded.iter().flatten() {
-                self.watch_link(&file.path, file.link_target.clone());
-            }
-            let mut state = workspace.state.lock();
-            for ((listing, files), was_visited) in batch.iter().zip(loaded).zip(visited) {
-                // A folder that was opened meanwhile has a job of its own waiting.
-                if was_visited || !state.visited.contains(&listing.folder) {
-                    workspace.take_folder(&mut state, &listing.folder, files);
-                }
-            }
-            workspace.publish(&mut state);
-            parking_lot::MutexGuard::unlock_fair(state);
+        let mut paths = workspace.places.config_paths();
+        paths.iter().filter_map(|path| path.parent()).for_each(|folder| self.watcher.watch(folder));
+        // A config is read before its folder can be watched, and a write in between gives no event.
+        let outdated: Vec<_> = paths.extract_if(.., |path| workspace.places.is_outdated(path)).collect();
+        if !outdated.is_empty() {
+            let _ = workspace.jobs.send(Job::Disk(Report::Changed(outdated)));
         }
+        let mut state = workspace.state.lock();
+        paths.extend(state.published.keys().map(PathBuf::from).filter(|path| is_config(path)));
+        paths.iter().for_each(|path| workspace.publish_config(&mut state, path));
     }
 
-    fn watch_link(&mut self, link: &Path, target: Option<PathBuf>) {
-        let Some(target) = target else { return };
+    /// These threads are not rayon's, which must never wait for the lock: its holder may be waiting for them.
+    fn take_in(&mut self, listings: Vec<Listing>) {
+        let helpers = rayon::current_num_threads().min(listings.len());
+        let (workspace, listings) = (self.workspace.clone(), Mutex::new(listings.into_iter()));
+        let work = || {
+            let next = std::iter::from_fn(|| listings.lock().next());
+            next.flat_map(|listing| workspace.read_listing(&listing)).collect::<Vec<_>>()
+        };
+        let links = std::thread::scope(|threads| {
+            let others: Vec<_> = (1..helpers).map(|_| threads.spawn(work)).collect();
+            let own = work();
+            others
+                .into_iter()
+                .flat_map(|other| other.join().unwrap_or_else(|panic| resume_unwind(panic)))
+                .chain(own)
+                .collect::<Vec<_>>()
+        });
+        links.into_iter().for_each(|(link, target)| self.watch_link(&link, target));
+    }
+
+    fn watch_link(&mut self, link: &Path, target: PathBuf) {
         target.parent().into_iter().for_each(|folder| self.watcher.watch(folder));
         self.links.entry(target).or_default().insert(link.to_owned());
     }
@@ -275,10 +258,11 @@ impl Scanner {
                     || workspace.documents.contains_key(&path);
                 drop(state);
                 if is_known || is_admitted() {
-                    self.watch_link(
-                        &path,
-                        path.is_symlink().then(|| dunce::canonicalize(&path).ok()).flatten(),
-                    );
+                    if path.is_symlink()
+                        && let Ok(target) = dunce::canonicalize(&path)
+                    {
+                        self.watch_link(&path, target);
+                    }
                     files.push(path);
                 }
             }

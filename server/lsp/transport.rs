@@ -134,7 +134,7 @@ pub async fn serve<S: LanguageServer>(
     });
     let (requests, mut responses) = socket.split();
     let to_client = output.clone();
-    tokio::spawn(requests.for_each(move |request| std::future::ready(to_client.send(&request))));
+    tokio::spawn(requests.map(move |request| to_client.send(&request)).collect::<()>());
 
     let mut is_shut_down = false;
     while let Some(message) = incoming.recv().await {
@@ -142,7 +142,7 @@ pub async fn serve<S: LanguageServer>(
             Incoming::Malformed(id, error) => output.send(&Response::from_error(id, error)),
             Incoming::Response(response) => {
                 // tower-lsp panics on a reply that nobody waits for any more.
-                let _ = AssertUnwindSafe(responses.send(response)).catch_unwind().await;
+                AssertUnwindSafe(responses.send(response)).catch_unwind().await.ok();
             }
             Incoming::Request(request) if request.method() == "exit" => {
                 return ExitCode::from(u8::from(!is_shut_down));

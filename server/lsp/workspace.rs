@@ -277,15 +277,30 @@ impl Workspace {
         NoteFile::load(path, path.is_symlink(), &self.places.of_file(path))
     }
 
-    /// Makes a folder's part of the index hold these notes, and its open buffers.
-    pub fn take_folder(&self, state: &mut State, folder: &Path, files: Vec<NoteFile>) {
-        let mut gone: FxHashSet<_> = state.index.files_in(folder).map(|file| file.path.clone()).collect();
-        for file in files {
-            let path = file.path.clone();
-            gone.remove(&path);
-            self.take_file(state, &path, Some(file));
+    /// Makes a folder's part of the index hold these notes, and its open buffers. Gives the symlinks among
+    /// them, each with its target.
+    pub fn read_listing(&self, listing: &Listing) -> Vec<(PathBuf, PathBuf)> {
+        let folder = &listing.folder;
+        let was_visited = self.state.lock().visited.contains(folder);
+        let files = was_visited.then(|| Listing::of(folder)).as_ref().unwrap_or(listing).load(&self.places);
+        let links = files
+            .iter()
+            .filter_map(|file| file.link_target.clone().map(|target| (file.path.to_path_buf(), target)))
+            .collect();
+        let mut state = self.state.lock();
+        // A folder that was opened meanwhile has a job of its own waiting.
+        if was_visited || !state.visited.contains(folder) {
+            let mut gone: FxHashSet<_> = state.index.files_in(folder).map(|file| file.path.clone()).collect();
+            for file in files {
+                let path = file.path.clone();
+                gone.remove(&path);
+                self.take_file(&mut state, &path, Some(file));
+            }
+            gone.iter().for_each(|path| self.take_file(&mut state, path, None));
+            self.publish(&mut state);
         }
-        gone.iter().for_each(|path| self.take_file(state, path, None));
+        parking_lot::MutexGuard::unlock_fair(state);
+        links
     }
 }
 

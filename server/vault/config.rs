@@ -11,7 +11,7 @@ use super::{name_of, read_text};
 use crate::engine::items::Labels;
 use crate::engine::schema::Schemas;
 use crate::engine::{Code, Gate, Gates, Severity};
-use crate::note::{LineIndex, Problem, Span};
+use crate::note::{LineIndex, Problem, Span, revision};
 
 const OWN_NAME: &str = ".agent-notes.yaml";
 pub const ORCHESTRATOR_FOLDER: &str = ".taskorchestrator";
@@ -21,6 +21,7 @@ const MAX_BYTES: usize = 1 << 20;
 #[derive(Default)]
 pub struct Config {
     pub path: Option<PathBuf>,
+    pub revision: u64,
     pub lines: LineIndex,
     pub problems: Vec<Problem>,
     pub schemas: Schemas,
@@ -36,11 +37,19 @@ pub fn is_config(path: &Path) -> bool {
         || name_of(path) == ORCHESTRATOR_NAME && path.parent().map(name_of) == Some(ORCHESTRATOR_FOLDER)
 }
 
+pub fn orchestrator_path(folder: &Path) -> PathBuf {
+    folder.join(ORCHESTRATOR_FOLDER).join(ORCHESTRATOR_NAME)
+}
+
+/// The folder that a config, or the `.taskorchestrator` folder around one, applies to.
+pub fn governed_by(path: &Path) -> &Path {
+    path.ancestors().skip(1).find(|folder| name_of(folder) != ORCHESTRATOR_FOLDER).unwrap_or(path)
+}
+
 impl Config {
     /// The config that stands in this very folder.
     pub fn load(folder: &Path) -> Option<Config> {
-        Config::read(&folder.join(OWN_NAME))
-            .or_else(|| Config::read(&folder.join(ORCHESTRATOR_FOLDER).join(ORCHESTRATOR_NAME)))
+        Config::read(&folder.join(OWN_NAME)).or_else(|| Config::read(&orchestrator_path(folder)))
     }
 
     /// `None` only when nothing is there: a config that cannot be read must keep the gates shut.
@@ -56,8 +65,12 @@ impl Config {
         if text.len() > MAX_BYTES {
             return Config::broken(path, format!("The config is over {} MiB.", MAX_BYTES >> 20));
         }
-        let mut config =
-            Config { path: Some(path.to_owned()), lines: LineIndex::new(text), ..reader::read(text) };
+        let mut config = Config {
+            path: Some(path.to_owned()),
+            revision: revision(text),
+            lines: LineIndex::new(text),
+            ..reader::read(text)
+        };
         if !config.is_sound() {
             config.levels.clear();
         }
@@ -88,9 +101,7 @@ impl Config {
     /// Globs are relative to the folder that the config governs, and match a folder with all under it.
     pub fn excludes(&self, path: &Path) -> bool {
         let Some(own) = self.path.as_deref().filter(|_| !self.exclude.is_empty()) else { return false };
-        let governed = own.ancestors().nth(if name_of(own) == OWN_NAME { 1 } else { 2 });
-        let inside = governed.and_then(|folder| path.strip_prefix(folder).ok());
-        inside
+        path.strip_prefix(governed_by(own))
             .into_iter()
             .flat_map(Path::ancestors)
             .any(|part| !part.as_os_str().is_empty() && self.exclude.is_match(part))

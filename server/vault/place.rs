@@ -80,17 +80,45 @@ impl Places {
         configs
     }
 
-    /// The `.taskorchestrator` folders among the places, with or without a config in them.
-    pub fn orchestrator_folders(&self) -> Vec<PathBuf> {
-        self.0
-            .iter()
-            .map(|place| place.folder.join(config::ORCHESTRATOR_FOLDER))
-            .filter(|folder| folder.is_dir())
-            .collect()
+    /// Where a config is, or may yet be written: a new `.taskorchestrator` folder can still be empty.
+    pub fn config_paths(&self) -> Vec<PathBuf> {
+        let expected = self.0.iter().map(|place| config::orchestrator_path(&place.folder));
+        let mut paths: Vec<_> = expected.filter(|path| path.parent().is_some_and(Path::is_dir)).collect();
+        paths.extend(self.configs().iter().filter_map(|config| config.path.clone()));
+        paths
+    }
+
+    /// Whether the folder that `path` governs would get another config if it were read again.
+    pub fn is_outdated(&self, path: &Path) -> bool {
+        let folder = config::governed_by(path);
+        let held = self.of(folder).config.clone();
+        match Config::load(folder) {
+            Some(now) => (&now.path, now.revision) != (&held.path, held.revision),
+            None => held.path.as_deref() == Some(path),
+        }
     }
 
     /// Drops what is known of the places at and under `root`.
     pub fn forget(&self, root: &Path) {
         self.0.retain(|folder, _| !folder.starts_with(root));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_config_that_was_written_after_it_was_looked_for_is_outdated() {
+        let root = tempfile::tempdir().unwrap();
+        let (places, path) = (Places::default(), config::orchestrator_path(root.path()));
+        std::fs::create_dir(path.parent().unwrap()).unwrap();
+        for text in ["traits: {}", "traits: 7"] {
+            places.forget(root.path());
+            places.of(root.path());
+            assert!(places.config_paths().contains(&path) && !places.is_outdated(&path));
+            std::fs::write(&path, text).unwrap();
+            assert!(places.is_outdated(&path));
+        }
     }
 }

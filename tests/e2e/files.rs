@@ -78,9 +78,10 @@ const VARIANTS: &[(&str, Rewrite)] = &[
 
 /// What a move may change, taken out: the two statuses, the times, and the end where the event goes.
 fn unmoved(text: &str) -> String {
-    let timeless = |part: &str| part.split_once(['"', '&']).map_or(part, |(_, rest)| rest).to_owned();
-    let parts =
-        text.split("20").map(|part| if part.get(2..3) == Some("-") { timeless(part) } else { part.into() });
+    let is_time = |part: &str| {
+        part.trim_start_matches("quot;").trim_end_matches(['"', '&']).parse::<jiff::Timestamp>().is_ok()
+    };
+    let parts = text.split_inclusive(['"', '&']).filter(|part| !is_time(part));
     parts.collect::<String>().replace("verified", "review").trim_end().to_owned()
 }
 
