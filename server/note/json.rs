@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use serde::de::{Deserializer, MapAccess, Visitor};
+use serde::de::{Deserializer, IgnoredAny, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
 use super::{Form, Span};
@@ -81,8 +81,8 @@ pub struct Member<'a> {
 impl<'a> Json<'a> {
     /// `None` unless this is a valid object. Repeated keys are all kept.
     pub fn members(self) -> Option<Vec<Member<'a>>> {
-        struct Members;
-        impl<'a> Visitor<'a> for Members {
+        struct Keys;
+        impl<'a> Visitor<'a> for Keys {
             type Value = Vec<Member<'a>>;
 
             fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
@@ -91,20 +91,25 @@ impl<'a> Json<'a> {
 
             fn visit_map<A: MapAccess<'a>>(self, mut map: A) -> Result<Self::Value, A::Error> {
                 let mut members = Vec::with_capacity(12);
-                while let Some((key, value)) = map.next_entry::<&RawValue, &RawValue>()? {
+                while let Some((key, IgnoredAny)) = map.next_entry::<&RawValue, _>()? {
                     let key = Json(key.get());
-                    members.push(Member {
-                        name: key.string().unwrap_or_default(),
-                        key,
-                        value: Json(value.get()),
-                    });
+                    members.push(Member { name: key.string().unwrap_or_default(), key, value: Json("") });
                 }
                 Ok(members)
             }
         }
         let mut parser = serde_json::Deserializer::from_str(self.0);
-        let members = parser.deserialize_map(Members).ok()?;
-        parser.end().ok().map(|()| members)
+        let mut members = parser.deserialize_map(Keys).ok()?;
+        parser.end().ok()?;
+        // A raw value would be scanned twice, so each is cut from between its colon and the next `,` or `}`.
+        let mut end = self.0.len();
+        for member in members.iter_mut().rev() {
+            let start = member.key.0.as_ptr() as usize - self.0.as_ptr() as usize;
+            let punctuated = self.0[start + member.key.0.len()..end].trim_ascii();
+            member.value = Json(punctuated[1..punctuated.len() - 1].trim_ascii());
+            end = start;
+        }
+        Some(members)
     }
 
     pub fn get(self, name: &str) -> Option<Json<'a>> {
