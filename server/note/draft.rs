@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::json::{Json, Source, embed};
-use super::lines::{line_break, line_start};
+use super::lines::{line_break, line_start, offset_of};
 use super::{Event, Form, Page, Span, template};
 
 /// A place in the metadata.
@@ -185,7 +185,7 @@ fn removal(source: &Source, list: Json, index: usize) -> Option<Span> {
 
 /// The white space before `part`, if it is the first thing on its line.
 fn indent_of<'a>(source: &'a Source, part: &str) -> Option<&'a str> {
-    let offset = source.offset_of(part);
+    let offset = offset_of(&source.text, part);
     Some(&source.text[line_start(&source.text, offset)..offset]).filter(|lead| lead.trim_ascii().is_empty())
 }
 

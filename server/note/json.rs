@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use serde::de::{Deserializer, IgnoredAny, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
+use super::lines::offset_of;
 use super::{Form, Span};
 
 /// The content of a code block, decoded, with the way back to offsets in the note.
@@ -43,11 +44,6 @@ impl<'a> Source<'a> {
         Source { text: Cow::Owned(text), anchors }
     }
 
-    /// Where `part`, a slice of `self.text`, starts within it.
-    pub fn offset_of(&self, part: &str) -> usize {
-        part.as_ptr() as usize - self.text.as_ptr() as usize
-    }
-
     /// Where a range of `self.text` stands in the note.
     pub fn locate(&self, start: usize, end: usize) -> Span {
         let in_note = |offset: usize| {
@@ -59,7 +55,7 @@ impl<'a> Source<'a> {
     }
 
     pub fn span(&self, part: &str) -> Span {
-        let start = self.offset_of(part);
+        let start = offset_of(&self.text, part);
         self.locate(start, start + part.len())
     }
 
@@ -104,7 +100,7 @@ impl<'a> Json<'a> {
         // A raw value would be scanned twice, so each is cut from between its colon and the next `,` or `}`.
         let mut end = self.0.len();
         for member in members.iter_mut().rev() {
-            let start = member.key.0.as_ptr() as usize - self.0.as_ptr() as usize;
+            let start = offset_of(self.0, member.key.0);
             let punctuated = self.0[start + member.key.0.len()..end].trim_ascii();
             member.value = Json(punctuated[1..punctuated.len() - 1].trim_ascii());
             end = start;

@@ -93,6 +93,11 @@ impl LineIndex {
     }
 }
 
+/// Where `part`, a slice of `text`, starts within it.
+pub fn offset_of(text: &str, part: &str) -> usize {
+    part.as_ptr() as usize - text.as_ptr() as usize
+}
+
 pub fn line_start(text: &str, offset: usize) -> usize {
     memchr::memrchr2(b'\n', b'\r', &text.as_bytes()[..offset]).map_or(0, |at| at + 1)
 }

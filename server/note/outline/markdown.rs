@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::{Block, Shape};
 use crate::note::Span;
-use crate::note::lines::{line_end, line_start, lines_from, next_line};
+use crate::note::lines::{line_end, line_start, lines_from, next_line, offset_of};
 
 /// Quoted blocks are someone's text, so readers mark nothing inside a block quote.
 pub enum Mark {
@@ -79,7 +79,7 @@ fn heading(text: &str, range: Range<usize>) -> Block {
         )
     };
     let words = words.trim_ascii();
-    let offset = words.as_ptr() as usize - text.as_ptr() as usize;
+    let offset = offset_of(text, words);
     Block {
         shape: Shape::Heading { level: level as u8 },
         span: Span::new(start, end),
