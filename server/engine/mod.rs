@@ -30,7 +30,7 @@ mod trust;
 mod workflow;
 mod worktrees;
 
-pub use approval::PendingChange;
+pub use approval::{PendingChange, last_decided};
 pub use cascade::Cause;
 pub use conditions::Conditions;
 pub use dependencies::Unmet;

@@ -18,12 +18,25 @@ pub struct NoteFile {
     /// The real file, when `path` is a symlink.
     pub link_target: Option<PathBuf>,
     pub save_state: SaveState,
-    /// How many events it lacks that the language server saw in its file.
-    pub removed_events: usize,
+    pub removed: Removed,
     /// Filled on first use, by `approvals`.
     pub approvals: OnceLock<Option<Box<Approvals>>>,
     /// Filled on first use, by `is_signed`.
     pub signed: OnceLock<Box<[usize]>>,
+}
+
+/// What a note lacks that the language server saw in its file.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Removed {
+    pub events: usize,
+    /// An undo or an overwrite took back someone else's write, which may have logged no event.
+    pub a_write: bool,
+}
+
+impl Removed {
+    pub fn any(self) -> bool {
+        self != Removed::default()
+    }
 }
 
 /// The same note in another worktree.
@@ -50,7 +63,7 @@ impl NoteFile {
             note,
             link_target: None,
             save_state: SaveState::Saved,
-            removed_events: 0,
+            removed: Removed::default(),
             approvals: OnceLock::new(),
             signed: OnceLock::new(),
         }

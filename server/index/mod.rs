@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 pub use approvals::Covered;
 use compact_str::CompactString;
-pub use file::{NoteFile, SaveState, Twin};
+pub use file::{NoteFile, Removed, SaveState, Twin};
 pub use holders::{Holder, Holders};
 use rustc_hash::{FxHashMap, FxHashSet};
 pub use settings::FolderSettings;

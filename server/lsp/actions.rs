@@ -9,7 +9,7 @@ use crate::index::SaveState;
 use crate::model::{Actor, Kind, Move};
 use crate::note::{Change, Draft, Span, Text};
 use crate::ops::archive_choices::Archiving;
-use crate::ops::{Seen, card, fixes, offers};
+use crate::ops::{card, fixes, offers};
 use crate::rules::{self, FixAction, FixCommand};
 
 const MOVE: CodeActionKind = CodeActionKind::new("quickfix.agentNotes.move");
@@ -74,7 +74,9 @@ fn open_live(view: &View) -> Option<Command> {
 
 fn merge_action(view: &View) -> Option<CodeAction> {
     const TITLE: &str = "Merge with the file";
-    let can_merge = view.file.save_state == SaveState::Outdated && view.files.has_file(&view.file.path);
+    let lacks_a_write = view.file.removed.a_write && view.version.is_some();
+    let can_merge = (view.file.save_state == SaveState::Outdated || lacks_a_write)
+        && view.files.has_file(&view.file.path);
     can_merge.then(|| CodeAction {
         title: TITLE.to_owned(),
         kind: Some(CodeActionKind::QUICKFIX),
@@ -144,7 +146,7 @@ fn argument_for(view: &View) -> MoveArgument {
         summary: None,
         confirm: None,
         expected_updated_at: (!updated_at.is_empty()).then(|| updated_at.to_string()),
-        expected_revision: Some(Seen::of(view.group, view.file).to_string()),
+        expected_revision: Some(view.seen().to_string()),
     }
 }
 
@@ -173,6 +175,11 @@ fn command(title: &str, name: CommandName, argument: &impl serde::Serialize) -> 
 
 pub fn lenses(view: &View) -> Vec<CodeLens> {
     let range = view.range(view.file.note.node.status.span);
+    // Its moves would be those of a status that the file may have left.
+    if view.files.needs_merge(&view.file.path) {
+        let command = merge_action(view).and_then(|action| action.command);
+        return Vec::from_iter(command.map(|command| CodeLens { range, command: Some(command), data: None }));
+    }
     let mut offers = view.offers();
     offers.retain(|offer| offer.held_back.is_none());
     let commands = offers.iter().map(|offer| move_command(view, &offer.title, &offer.action));

@@ -1,4 +1,4 @@
-//! An open buffer, and how it stands to its file.
+//! An open buffer.
 
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
@@ -10,17 +10,18 @@ use ropey::Rope;
 use tower_lsp::lsp_types::TextDocumentContentChangeEvent;
 
 use super::convert;
+use super::history::History;
 use crate::index::{NoteFile, SaveState};
 use crate::lsp::capabilities::Capabilities;
 use crate::model::paths::name_of;
 use crate::model::time::parse_time;
+use crate::note::merge::{ForeignWrite, lacks_any};
 use crate::note::{Document, Encoding, MAX_BYTES, Note, OpenNote, Span, may_be_note, revision};
 use crate::ops::{BufferCopy, OnFileChange};
 use crate::vault::unreadable_note;
 
 /// How long an editor that reloads is given to do so before `changed_on_disk` shows.
 pub const RELOAD_GRACE: Duration = Duration::from_secs(1);
-const TYPED_KEPT: usize = 512;
 
 pub type Buffers = DashMap<PathBuf, Buffer>;
 
@@ -39,19 +40,10 @@ pub struct Content {
 
 pub struct Buffer {
     pub content: Arc<Content>,
-    revision: u64,
+    pub history: History,
     /// The mark that the plugin reports. An editor keeps it after typing that changed nothing in the end.
-    pub is_dirty: bool,
-    /// The file's text, and its revision.
-    pub file: Option<Arc<str>>,
-    on_disk: Option<u64>,
-    /// The text that both the buffer and the file descend from. It is empty when that is unknown, so that a
-    /// merge keeps all of both.
-    pub base: Arc<str>,
-    /// The revision on disk that the buffer last agreed with.
-    loaded: Option<u64>,
-    /// The revisions that the user's typing has passed through since then.
-    typed: Vec<u64>,
+    is_dirty: bool,
+    has_mark: bool,
     /// Absent while the file is as it was when the buffer was opened.
     disk_changed_at: Option<Instant>,
 }
@@ -101,33 +93,42 @@ fn is_older(path: &Path, text: &str, disk_text: &str) -> bool {
 }
 
 impl Buffer {
-    pub fn open(path: &Path, text: String, version: i32, disk_text: Option<&str>) -> Buffer {
-        let own = revision(&text);
-        let on_disk = disk_text.map(revision);
+    /// `lost` are the writes that an earlier save took out of the file.
+    pub fn open(
+        path: &Path,
+        text: String,
+        version: i32,
+        disk_text: Option<&str>,
+        lost: Vec<ForeignWrite>,
+    ) -> Buffer {
         let is_behind = disk_text.is_some_and(|disk_text| is_older(path, &text, disk_text));
+        let history = History::new(revision(&text), disk_text, is_behind, lost);
         let mut content =
             Content { version, rope: Rope::from_str(&text), text, reading: None, last_readable: None };
         content.ensure_reading(path);
         Buffer {
             content: Arc::new(content),
-            revision: own,
+            history,
             is_dirty: false,
-            file: disk_text.map(Arc::from),
-            base: disk_text.filter(|_| !is_behind).unwrap_or_default().into(),
-            on_disk,
-            loaded: if is_behind { Some(own) } else { on_disk },
-            typed: Vec::new(),
+            has_mark: false,
             disk_changed_at: None,
         }
     }
 
-    /// Takes over what a buffer with the same text knew of the file, unless that has changed since.
+    /// Takes over what the same note's buffer knew a moment ago, as if that had been edited to this text.
     pub fn continue_from(&mut self, closed: Buffer) {
-        if closed.on_disk == self.on_disk {
-            self.base = closed.base;
-            self.loaded = closed.loaded;
-            self.typed = closed.typed;
+        let opened = std::mem::replace(&mut self.history, closed.history);
+        self.history.saw_file(opened.file().as_deref());
+        self.history.saw_edit(opened.revision());
+    }
+
+    pub fn mark(&mut self, is_dirty: bool, base: Option<&str>) {
+        // The file may have changed between the editor's reading and ours.
+        let as_loaded = (!self.has_mark && !is_dirty).then_some(self.content.text.as_str());
+        if let Some(base) = base.or(as_loaded) {
+            self.history.set_base(base);
         }
+        (self.is_dirty, self.has_mark) = (is_dirty, true);
     }
 
     pub fn edit(
@@ -143,14 +144,7 @@ impl Buffer {
         }
         content.ensure_reading(path);
         content.version = version;
-        if self.typed.len() == TYPED_KEPT {
-            self.typed.remove(0);
-        }
-        self.typed.push(self.revision);
-        self.revision = revision(&content.text);
-        if self.on_disk == Some(self.revision) {
-            self.follow_file();
-        }
+        self.history.saw_edit(revision(&content.text));
     }
 
     pub fn note(&mut self, path: &Path) -> Option<Note> {
@@ -158,7 +152,7 @@ impl Buffer {
             return unreadable_note(path, &std::io::ErrorKind::FileTooLarge.into());
         }
         let content = Arc::make_mut(&mut self.content);
-        content.reading.as_mut()?.note(name_of(path), &content.text, self.revision)
+        content.reading.as_mut()?.note(name_of(path), &content.text, self.history.revision())
     }
 
     /// `previous` is the note that `note` replaces in the index.
@@ -174,51 +168,30 @@ impl Buffer {
 
     /// Returns whether the file has changed.
     pub fn saw_disk(&mut self, text: Option<&str>) -> bool {
-        let on_disk = text.map(revision);
-        if on_disk == self.on_disk {
-            return false;
+        let has_changed = self.history.saw_file(text);
+        if has_changed {
+            self.disk_changed_at = Some(Instant::now());
         }
-        self.on_disk = on_disk;
-        self.file = text.map(Arc::from);
-        self.disk_changed_at = Some(Instant::now());
-        self.follow_file();
-        true
-    }
-
-    /// A file that holds what the buffer holds, or lately held, was saved from it or reloaded into it.
-    fn follow_file(&mut self) {
-        let passed = if self.on_disk == Some(self.revision) {
-            Some(self.typed.len())
-        } else {
-            self.typed.iter().rposition(|own| Some(*own) == self.on_disk)
-        };
-        if let Some(at) = passed.filter(|_| self.on_disk != self.loaded) {
-            self.typed.drain(..at);
-            self.loaded = self.on_disk;
-            self.base = self.file.clone().unwrap_or_default();
-        }
-    }
-
-    /// The file has got this text of the buffer, or the buffer this text of the file, other than by the editor.
-    pub fn shares_with_file(&mut self, text: &str) {
-        if self.save_state() != SaveState::Saved {
-            self.loaded = Some(revision(text));
-            self.base = text.into();
-            self.typed.clear();
-        }
+        has_changed
     }
 
     /// Whether the editor would refuse to reload it.
     fn has_typing(&self) -> bool {
-        self.is_dirty || self.loaded != Some(self.revision)
+        self.is_dirty || self.history.base_revision() != Some(self.history.revision())
+    }
+
+    /// Whether its next edit may be a reload. Only a plugin that merges reports the dirty mark.
+    pub fn may_reload(&self, on_file_change: OnFileChange) -> bool {
+        if on_file_change == OnFileChange::Merges { !self.is_dirty } else { !self.has_typing() }
     }
 
     pub fn save_state(&self) -> SaveState {
-        match self.on_disk {
-            Some(on_disk) if on_disk == self.revision => SaveState::Saved,
-            on_disk if on_disk == self.loaded => SaveState::Unsaved,
-            _ => SaveState::Outdated,
-        }
+        self.history.save_state()
+    }
+
+    /// Whether an undo or an overwrite has taken someone else's write out of it.
+    pub fn lacks_a_write(&self, path: &Path) -> bool {
+        lacks_any(name_of(path), &self.content.text, self.history.undone())
     }
 
     /// Whether the editor can no longer save it, just after its file has changed.
@@ -242,7 +215,7 @@ impl Buffer {
     }
 
     pub fn is_deleted(&self) -> bool {
-        self.on_disk.is_none()
+        self.history.file().is_none()
     }
 
     pub fn copy(&self, capabilities: Capabilities) -> BufferCopy {
@@ -252,8 +225,7 @@ impl Buffer {
         };
         BufferCopy {
             text: self.content.text.clone(),
-            loaded: self.loaded,
-            typed: self.typed.clone(),
+            loaded: self.history.base_revision(),
             on_file_change,
             takes_edits: capabilities.takes_edits,
         }

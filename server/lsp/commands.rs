@@ -118,7 +118,6 @@ async fn merge(workspace: &Workspace, client: &Client, argument: &MergeArgument)
     }
     let edit = merging::edit_to(workspace, &path, &merged).ok_or_else(unmergeable)?;
     buffer_edit::apply(workspace, client, &edit).await?;
-    workspace.share_with_file(&path, &merged.file_text);
     workspace.reread(&[path]);
     Ok(written)
 }
@@ -167,7 +166,7 @@ fn write(workspace: &Workspace, command: CommandName, argument: Value) -> Result
         CommandName::NewItem => new_item(surface, &parse(argument)?),
     }?;
     for (path, text) in &written.saved {
-        workspace.share_with_file(path, text);
+        workspace.change_history(path, |history| history.set_base(text));
         workspace.editor.ask_to_merge(path, false);
         surface::follow_save(workspace, path);
     }
@@ -234,9 +233,13 @@ fn fix(surface: &EditorSurface, argument: &MoveArgument) -> Result<Written, Refu
     }
     let moves = if let FixCommand::Redo(_, moves) = fix { &moves[..] } else { &[] };
     let code = Caller::naming(&path).code_for(&path, moves);
-    as_user(surface, argument, |transaction, path, request| {
+    let written = as_user(surface, argument, |transaction, path, request| {
         ops::fixes::apply(transaction, path, fix, &Request { code: code.clone(), ..request.clone() })
-    })
+    })?;
+    if *fix == FixCommand::RestoreEvents {
+        surface.workspace.forget_restored_writes(&path);
+    }
+    Ok(written)
 }
 
 fn change_note(
@@ -246,9 +249,16 @@ fn change_note(
     change: impl Fn(&mut Transaction, &Path) -> Result<Moved, Refusal>,
 ) -> Result<Written, Refusal> {
     let path = file_of(surface, uri)?;
-    let seen = revision.map(|revision| Seen::parse(revision).revision);
+    let seen = revision.map(|seen| revision_on_screen(surface, &path, seen));
     let done = ops::transact(surface, &path, seen, |transaction| change(transaction, &path))?;
     Ok(Written { path, note: done.result, files: done.written, edits: done.edits, saved: done.saved })
+}
+
+/// An editor renews its lenses some time after the typing, so an offer holds for what the user has typed since.
+fn revision_on_screen(surface: &EditorSurface, path: &Path, seen: &str) -> u64 {
+    let seen = Seen::parse(seen);
+    let typed = surface.workspace.typed_since(path, seen.revision).filter(|_| seen.is_of_buffer);
+    typed.unwrap_or(seen.revision)
 }
 
 fn new_workflow(surface: &EditorSurface, argument: NewWorkflowArgument) -> Result<Written, Refusal> {
@@ -265,7 +275,7 @@ fn new_workflow(surface: &EditorSurface, argument: NewWorkflowArgument) -> Resul
 
 fn add_task(surface: &EditorSurface, argument: &AddTaskArgument) -> Result<Written, Refusal> {
     let path = file_of(surface, &argument.uri)?;
-    let seen = argument.expected_revision.as_deref().map(|revision| Seen::parse(revision).revision);
+    let seen = argument.expected_revision.as_deref().map(|seen| revision_on_screen(surface, &path, seen));
     let add =
         |transaction: &mut Transaction| scaffold::add_task(transaction, &path, &argument.task, &Actor::User);
     ops::transact(surface, &path, seen, add).map(Written::from)

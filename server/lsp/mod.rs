@@ -13,6 +13,7 @@ mod completion;
 mod convert;
 mod editor;
 mod folding;
+mod history;
 mod hover;
 mod initialize;
 mod jobs;
@@ -25,6 +26,7 @@ mod overlay;
 mod plugin_types;
 mod protocol;
 mod publish;
+mod save_locks;
 mod scan;
 mod search;
 mod seen_log;
@@ -52,6 +54,7 @@ pub async fn serve() -> ExitCode {
         .custom_method("agentNotes/itemChoices", Server::item_choices)
         .custom_method("agentNotes/archiveChoices", Server::archive_choices)
         .custom_method("agentNotes/inbox", Server::inbox)
+        .custom_method("agentNotes/lastDecision", Server::last_decision)
         .custom_method("agentNotes/search", Server::search)
         .custom_method("agentNotes/note", Server::note)
         .custom_method("agentNotes/review", Server::review)

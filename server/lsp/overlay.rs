@@ -7,12 +7,15 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::buffer::{Buffers, Content};
+use crate::index::SaveState;
 use crate::model::paths::is_markdown;
 use crate::vault::{Files, ListedFile, Listing};
 
 /// Later edits do not show in it. An open config is left out, because notes follow one only once it is saved.
 pub struct Overlay {
     open: FxHashMap<PathBuf, Arc<Content>>,
+    /// Those with typing whose file someone else has written.
+    unmerged: Vec<PathBuf>,
     disk: Arc<dyn Files>,
 }
 
@@ -20,7 +23,14 @@ impl Overlay {
     pub fn new(buffers: &Buffers, disk: Arc<dyn Files>) -> Overlay {
         let notes = buffers.iter().filter(|buffer| is_markdown(buffer.key()));
         let open = notes.map(|buffer| (buffer.key().clone(), buffer.content.clone())).collect();
-        Overlay { open, disk }
+        let unmerged = buffers
+            .iter()
+            .filter(|buffer| buffer.save_state() == SaveState::Outdated && buffer.needs_merge());
+        Overlay { open, unmerged: unmerged.map(|buffer| buffer.key().clone()).collect(), disk }
+    }
+
+    pub fn needs_merge(&self, path: &Path) -> bool {
+        self.unmerged.iter().any(|own| own == path)
     }
 
     pub fn buffer(&self, path: &Path) -> Option<&Content> {
@@ -86,7 +96,7 @@ mod tests {
         let disk = Memory([&open, &closed].map(|path| (path.clone(), "on disk".to_owned())).into());
         let buffers = Buffers::new();
         for path in [&open, &new] {
-            buffers.insert(path.clone(), Buffer::open(path, "typed".into(), 1, None));
+            buffers.insert(path.clone(), Buffer::open(path, "typed".into(), 1, None, Vec::new()));
         }
         let overlay = Overlay::new(&buffers, Arc::new(disk));
 

@@ -25,7 +25,7 @@ named_enum! {
         Archive = "agentNotes.archive",
         Fix = "agentNotes.fix",
         Merge = "agentNotes.merge",
-OpenLive = "agentNotes.openLive",
+        OpenLive = "agentNotes.openLive",
         NewWorkflow = "agentNotes.newWorkflow",
         AddTask = "agentNotes.addTask",
         NewItem = "agentNotes.newItem",
@@ -200,6 +200,8 @@ pub struct DirtyMark {
     #[schemars(with = "String")]
     pub uri: Url,
     pub dirty: bool,
+    /// For typing that is older than this server: the `base` of the last `agentNotes/merge`.
+    pub base: Option<String>,
 }
 
 /// The parameters of `agentNotes/fileChanged`.
@@ -213,6 +215,7 @@ pub struct FileChanged {
 
 /// The parameters of `agentNotes/merge`, and the argument of `agentNotes.merge`.
 #[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
 pub struct MergeArgument {
     #[schemars(with = "String")]
     pub uri: Url,
@@ -220,6 +223,8 @@ pub struct MergeArgument {
     pub base: Option<String>,
     /// Without it, the buffer's.
     pub text: Option<String>,
+    /// The editor is about to save, so other writers wait until it has.
+    pub before_save: Option<bool>,
 }
 
 /// The result of `agentNotes/merge`.
@@ -230,6 +235,8 @@ pub struct MergeResult {
     pub text: String,
     /// What it was merged with.
     pub file_text: String,
+    /// What both descend from. Empty when that is unknown.
+    pub base: String,
     pub has_conflicts: bool,
     /// The buffer's version.
     pub version: i32,

@@ -18,6 +18,7 @@ use crate::config::Config;
 use crate::engine::{Group, require_live};
 use crate::index::{GroupKey, Index, NoteFile, SaveState};
 use crate::model::{Code, Severity};
+use crate::ops::OnFileChange;
 use crate::rules;
 
 const METHOD: &str = "textDocument/publishDiagnostics";
@@ -123,8 +124,10 @@ impl Publisher<'_> {
         let level = file.settings.config.level(Code::ChangedOnDisk, Severity::Warning)?;
         let message = if buffer.is_deleted() {
             "This file was deleted or cannot be read. Moves are refused until you save it or close it."
+        } else if self.editor.capabilities.on_file_change == OnFileChange::Merges {
+            "Someone has written this file while you were typing. Saving keeps both, and so does \"Merge with the file\"."
         } else {
-            "This file has changed on disk since it was loaded. Merge it with the file, or reload it: saving would overwrite that change, and moves are refused."
+            "This file has changed on disk, and saving would overwrite that change. \"Merge with the file\" keeps both."
         };
         let span = if file.note.status().is_some() { file.note.node.status.span } else { file.note.anchor };
         let range = self.editor.range(&file.note.lines, span);

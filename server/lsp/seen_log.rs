@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::note::merge::with_state_of;
+use crate::note::merge::{ForeignWrite, with_state_of};
 use crate::note::{Document, LogEntry, Note};
 
 /// Kept for an open note, and for a closed one for as long as a save of it lacks events.
@@ -13,7 +13,9 @@ pub struct SeenLog {
     /// editor says that it saved: a checkout of another branch drops events too.
     before_change: Option<Seen>,
     /// A save dropped events, and they are not back yet.
-    pub has_saved_loss: bool,
+    has_saved_loss: bool,
+    /// While the note is closed: the writes that its last save took back.
+    pub lost_writes: Vec<ForeignWrite>,
 }
 
 /// A text that has every event seen.
@@ -47,6 +49,10 @@ impl Seen {
 }
 
 impl SeenLog {
+    pub fn has_loss(&self) -> bool {
+        self.has_saved_loss || !self.lost_writes.is_empty()
+    }
+
     /// The file has a new text. One that is broken, as in the middle of a write, tells nothing.
     pub fn saw_file(&mut self, name: &str, text: &str) {
         let Some(file) = Seen::read(name, text) else { return };

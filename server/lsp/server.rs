@@ -28,6 +28,7 @@ use crate::lsp::protocol::{
 use crate::model::paths::is_markdown;
 use crate::ops::archive_choices::ArchiveChoices;
 use crate::ops::board::Inbox;
+use crate::ops::card::Card;
 use crate::ops::code::CodeDiff;
 use crate::ops::context::Context;
 use crate::ops::review::Review;
@@ -105,6 +106,10 @@ impl Server {
         self.on_files(views::inbox).await
     }
 
+    pub async fn last_decision(&self, _: About) -> Result<Option<Card>> {
+        self.on_files(views::last_decision).await
+    }
+
     pub async fn search(&self, argument: SearchArgument) -> Result<SearchResults> {
         self.on_workspace(move |snapshot| super::search::search(snapshot, &argument)).await?.map_err(refused)
     }
@@ -123,9 +128,7 @@ impl Server {
     pub async fn merge(&self, argument: MergeArgument) -> Result<Option<MergeResult>> {
         let workspace = self.workspace().clone();
         let Some(path) = workspace.editor.uris.path(&argument.uri) else { return Ok(None) };
-        // A command that saves this buffer changes what it descends from.
-        let _turn = commands::TURN.lock().await;
-        Ok(blocking(move || merging::merged(&workspace, &path, &argument)).await)
+        Ok(merging::answer(workspace, path, argument).await)
     }
 
     pub async fn dirty(&self, mark: DirtyMark) {

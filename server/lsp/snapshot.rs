@@ -15,6 +15,7 @@ use crate::index::{Index, NoteFile};
 use crate::model::Actor;
 use crate::model::paths::name_of;
 use crate::note::{Document, Span, revision};
+use crate::ops::Seen;
 use crate::ops::offers::{self, Offer};
 use crate::vault::Files;
 
@@ -90,6 +91,10 @@ impl View<'_> {
 
     pub fn uri(&self) -> Url {
         self.editor.uris.uri(&self.file.path)
+    }
+
+    pub fn seen(&self) -> Seen {
+        Seen { is_of_buffer: self.version.is_some(), ..Seen::of(self.group, self.file) }
     }
 
     pub fn offers(&self) -> Vec<Offer> {

@@ -1,12 +1,11 @@
 //! The workspace as a write sees it, and the write that follows a save.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use tower_lsp::lsp_types::MessageType;
 
 use super::workspace::Workspace;
-use crate::model::{Kind, Reason};
+use crate::model::{Kind, Reason, Refusal};
 use crate::note::Form;
 use crate::ops::{self, BufferCopy, Surface};
 
@@ -25,8 +24,12 @@ impl Surface for EditorSurface<'_> {
         Some(buffer.copy(self.workspace.editor.capabilities))
     }
 
-    fn seen_log(&self, path: &Path) -> Option<Arc<str>> {
-        self.workspace.seen_logs.get(path)?.text()
+    fn restored(&self, path: &Path, text: &str) -> Result<String, Refusal> {
+        self.workspace.restored(path, text)
+    }
+
+    fn tell(&self, message: &str) {
+        self.workspace.editor.output.show(MessageType::INFO, message);
     }
 
     fn folders_of(&self, workflow_id: &str) -> Vec<PathBuf> {

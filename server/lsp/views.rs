@@ -8,13 +8,13 @@ use super::protocol::{BoardArgument, Boards, CodeDiffArgument};
 use super::snapshot::{Snapshot, View};
 use super::surface::EditorSurface;
 use super::workspace::Workspace;
-use crate::engine::Group;
+use crate::engine::{self, Group};
 use crate::index::{GroupKey, Scope};
 use crate::model::{Actor, Refusal};
 use crate::ops;
 use crate::ops::archive_choices::{self, ArchiveChoices, Archiving};
 use crate::ops::board::{self, Inbox};
-use crate::ops::card::{Location, Viewer};
+use crate::ops::card::{Card, CardBuilder, Location, Viewer};
 use crate::ops::code::{self, CodeDiff};
 use crate::ops::context::{self, Context};
 use crate::ops::review::Review;
@@ -33,23 +33,33 @@ pub fn as_user<T>(editor: &Editor, look: impl FnOnce(&Viewer) -> T) -> T {
 pub fn boards(snapshot: &Snapshot, argument: &BoardArgument) -> Boards {
     let filter = argument.filter.clone().unwrap_or_default();
     as_user(snapshot.editor, |user| {
-        let viewer =
+        let asked = argument.uri.as_ref().and_then(|uri| group_of(snapshot, uri));
+        let usual_viewer =
             &Viewer { actor: Actor::User, sees_archived: filter.with_archived == Some(true), ..*user };
+        let with_archived = &Viewer { actor: Actor::User, sees_archived: true, ..*user };
+        // The board that is asked for shows even if it is archived.
+        let hidden = asked
+            .as_ref()
+            .filter(|group| board::heading(group, user).is_none())
+            .map(|group| group.home.clone());
+        let viewer_of =
+            |group: &Group| if hidden.as_ref() == Some(&group.home) { with_archived } else { usual_viewer };
         let mut headings = Vec::new();
         let mut homes = Vec::new();
         for group in snapshot.index.groups() {
-            if let Some(heading) = board::heading(&group, viewer) {
+            if let Some(heading) = board::heading(&group, viewer_of(&group)) {
                 headings.push(heading);
                 homes.push(group.home);
             }
         }
         let with_filter = |group: Group| {
+            let viewer = viewer_of(&group);
             let mut board = board::board(&group, viewer)?;
             let filtered = filter.apply(&mut board, &group, viewer);
             Some((board, filtered))
         };
         let usual = headings.iter().position(|heading| heading.waiting > 0).unwrap_or(0);
-        let asked = argument.uri.as_ref().and_then(|uri| with_filter(group_of(snapshot, uri)?));
+        let asked = asked.and_then(with_filter);
         let (board, filtered) =
             asked.or_else(|| with_filter(snapshot.index.group(homes.get(usual)?))).unzip();
         Boards { boards: headings, board, filtered: filtered.unwrap_or_default() }
@@ -90,7 +100,16 @@ pub fn inbox(snapshot: &Snapshot) -> Inbox {
 }
 
 pub fn note(view: &View) -> Context {
-    as_user(view.editor, |viewer| context::context(view.group, view.file, view.document, viewer))
+    let mut context =
+        as_user(view.editor, |viewer| context::context(view.group, view.file, view.document, viewer));
+    context.contents.card.revision = view.seen().to_string();
+    context
+}
+
+/// The note that the user decided on last, wherever they did it.
+pub fn last_decision(snapshot: &Snapshot) -> Option<Card> {
+    let (group, file) = snapshot.index.find(&engine::last_decided(snapshot.index.files())?.path)?;
+    Some(as_user(snapshot.editor, |viewer| CardBuilder::new(&group, viewer).card(file)))
 }
 
 pub fn review(workspace: &Workspace, uri: Option<&Url>) -> Result<Review, Refusal> {

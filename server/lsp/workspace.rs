@@ -20,9 +20,10 @@ use super::editor::Editor;
 use super::jobs::Job;
 use super::overlay::Overlay;
 use super::publish::{Published, Publisher};
+use super::save_locks::SaveLocks;
 use super::snapshot::Snapshot;
 use crate::config::{Config, is_config};
-use crate::index::{Index, NoteFile, SaveState};
+use crate::index::{Index, NoteFile, Removed, SaveState};
 use crate::lsp::seen_log::SeenLog;
 use crate::model::paths::{is_markdown, name_of};
 use crate::note::{Note, may_be_note};
@@ -34,6 +35,7 @@ pub struct Workspace {
     pub loader: Loader,
     pub buffers: Buffers,
     pub seen_logs: DashMap<PathBuf, SeenLog>,
+    pub save_locks: SaveLocks,
     /// Something that a board or a lens shows may have changed.
     pub changed: Notify,
     state: Mutex<State>,
@@ -49,7 +51,7 @@ struct State {
     /// The folders of open notes, which are read whatever the walk skips.
     open_folders: FxHashSet<PathBuf>,
     published: Published,
-    /// Neovim reports the undo of a reload by closing the buffer and opening it again.
+    /// Neovim reports a reload, and the undo of one, by closing the buffer and opening it again.
     last_closed: Option<(PathBuf, Buffer)>,
 }
 
@@ -76,6 +78,7 @@ impl Workspace {
             loader: Loader::disk(),
             buffers: Buffers::default(),
             seen_logs: DashMap::new(),
+            save_locks: SaveLocks::default(),
             changed: Notify::new(),
             state: Mutex::default(),
             is_indexed: watch::Sender::new(false),
@@ -209,10 +212,10 @@ impl Workspace {
         buffer.keep_last_readable(&note, previous);
         let save_state = buffer.save_state();
         // Such a buffer lacks what was just written, and `changed_on_disk` says so.
-        let removed_events =
+        let events =
             if save_state == SaveState::Outdated { 0 } else { self.count_removed_events(path, &note) };
-        let file =
-            NoteFile { link_target, save_state, removed_events, ..NoteFile::new(path, &settings, note) };
+        let removed = Removed { events, a_write: buffer.lacks_a_write(path) };
+        let file = NoteFile { link_target, save_state, removed, ..NoteFile::new(path, &settings, note) };
         state.index_mut().insert(file);
     }
 

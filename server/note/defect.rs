@@ -138,7 +138,7 @@ impl fmt::Display for DefectKind {
         match self {
             Self::Unreadable { message, .. } => f.write_str(message),
             Self::MergeConflict { .. } => f.write_str(
-                "A git merge left conflict markers here. Keep one side's metadata and both sides' events.",
+                "A merge left conflict markers here. Keep the lines that you want and both sides' events, and delete the markers.",
             ),
             Self::UnclosedBlock(Form::Html) => {
                 f.write_str("This code block is never closed. Add `</code></pre>`.")

@@ -98,9 +98,7 @@ impl Document<'_> {
     fn structural_defect(&self) -> Option<Defect> {
         let blocks = &self.outline.blocks;
         let first = self.metadata_block();
-        if let Some(conflict) =
-            syntax::conflict(self.text, first.span.start(), |span| self.is_in_sample(span))
-        {
+        if let Some(conflict) = syntax::conflict(self.text, |span| self.is_in_sample(span)) {
             return Some(conflict);
         }
         if let Some(open) =

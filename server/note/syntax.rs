@@ -117,8 +117,8 @@ fn reason_of(error: &serde_json::Error) -> String {
     reason.split(" at line ").next().unwrap_or_default().into()
 }
 
-/// The first git conflict that reaches `from` or beyond and that `is_sample` does not excuse.
-pub fn conflict(text: &str, from: usize, is_sample: impl Fn(Span) -> bool) -> Option<Defect> {
+/// The first git conflict that `is_sample` does not excuse.
+pub fn conflict(text: &str, is_sample: impl Fn(Span) -> bool) -> Option<Defect> {
     memchr::memmem::find(text.as_bytes(), b"<<<<<<<")?;
     let mut opened = None;
     for (at, line) in lines_from(text, 0) {
@@ -127,7 +127,6 @@ pub fn conflict(text: &str, from: usize, is_sample: impl Fn(Span) -> bool) -> Op
             opened = Some(marker);
         } else if line.starts_with(">>>>>>>")
             && let Some(first) = opened.take()
-            && at >= from
             && !is_sample(Span::new(first.start(), marker.end()))
         {
             return Some(DefectKind::MergeConflict { end: marker }.at(first));

@@ -70,6 +70,10 @@ fn has_words(card: &Card, words: &str) -> bool {
     words.split_whitespace().all(|word| {
         let optional = [&card.owner, &card.label, &card.item_type].into_iter().flatten();
         let mut texts = [&card.id, &card.title].into_iter().chain(optional).chain(&card.tags);
-        texts.any(|text| fold(text).contains(word))
+        // A card shows each tag with a `#`.
+        let is_tag = word
+            .strip_prefix('#')
+            .is_some_and(|name| card.tags.iter().any(|tag| fold(tag).starts_with(name)));
+        is_tag || texts.any(|text| fold(text).contains(word))
     })
 }

@@ -194,8 +194,8 @@ impl<'f, 'a> CardBuilder<'f, 'a> {
         let (group, note, now) = (self.group, &file.note, self.viewer.now);
         let kind = note.kind.unwrap_or(Kind::Task);
         let distrust = || {
-            if file.removed_events > 0 {
-                return Some("It lacks events that its file had.".to_owned());
+            if file.removed.any() {
+                return Some("It lacks a write that its file had.".to_owned());
             }
             if !group.unsigned(file).is_empty() {
                 return Some("An approval in its log is not signed by an approver.".to_owned());

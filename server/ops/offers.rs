@@ -30,7 +30,7 @@ pub struct Offer {
 /// Each move from the note's status, with what the engine would say to `actor`.
 pub fn offers(group: &Group, file: &NoteFile, actor: &Actor, now: Timestamp) -> Vec<Offer> {
     // The engine lets the user move such a note, but only its fixes are put before them.
-    let needs_a_fix = actor.is_user() && (file.removed_events > 0 || group.has_illegal_status(file));
+    let needs_a_fix = actor.is_user() && (file.removed.any() || group.has_illegal_status(file));
     if needs_a_fix || group.require_writable(file).is_err() {
         return Vec::new();
     }

@@ -9,6 +9,7 @@ use crate::model::resources::Lease;
 use crate::model::schema::SectionSpecs;
 use crate::model::{Kind, Refusal, Status};
 use crate::ops::Transaction;
+use crate::ops::card::Rejection;
 use crate::ops::code::MissingCommit;
 use crate::ops::tree::TreeOutcome;
 
@@ -52,6 +53,9 @@ pub struct Moved {
     /// What its type or traits ask of the config in vain.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,
+    /// The rejection that an undo took back, so that its words need not be typed again.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub withdrawn_rejection: Option<Rejection>,
     /// The log already had this request, so nothing ran.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub replayed: bool,

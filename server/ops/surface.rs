@@ -1,10 +1,10 @@
 //! What a write needs to know beyond the note's own folder.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use crate::index::Index;
 use crate::model::Refusal;
+use crate::model::paths::name_of;
 use crate::note::Form;
 use crate::vault::Loader;
 
@@ -13,8 +13,6 @@ pub struct BufferCopy {
     pub text: String,
     /// The revision on disk that the buffer last agreed with; `None` if it never had a file.
     pub loaded: Option<u64>,
-    /// The revisions that the user's own typing has passed through since then.
-    pub typed: Vec<u64>,
     pub on_file_change: OnFileChange,
     pub takes_edits: bool,
 }
@@ -35,10 +33,13 @@ pub trait Surface {
         None
     }
 
-    /// A text of the note that has every event which this surface has seen in its file.
-    fn seen_log(&self, _path: &Path) -> Option<Arc<str>> {
-        None
+    /// A text of the note, with all that this surface has seen an undo or an overwrite take out of it.
+    fn restored(&self, path: &Path, _text: &str) -> Result<String, Refusal> {
+        Err(Refusal::invalid(format!("Only an editor knows what `{}` has lost.", name_of(path))))
     }
+
+    /// Tells the user what a write is waiting for.
+    fn tell(&self, _message: &str) {}
 
     /// Refuses a file that this surface may not write.
     fn admit(&self, _path: &Path) -> Result<(), Refusal> {

@@ -19,6 +19,7 @@ fn a_card_must_fit_every_field() {
     for (filter, ids) in [
         (json!({ "text": "SÁMPLES code" }), &["I002", "I004"][..]),
         (json!({ "text": "samples", "itemType": "feature" }), &["I004"]),
+        (json!({ "text": "#ui" }), &["I003"]),
         (json!({ "tag": "ui" }), &["I003"]),
         (json!({ "priority": "medium" }), &["I001", "I002", "I004"]),
         (json!({ "text": ".*(" }), &[]),
@@ -53,7 +54,8 @@ fn an_archived_workflow_shows_only_when_asked_for() {
     let editor = &mut Editor::start(&vault);
     assert_eq!(offered(editor, false)["notes"], json!([]));
     assert_eq!(column(&offered(editor, true)["notes"], "id"), ["WF009"]);
-    assert_eq!(filtered(editor, "WF009", json!({})).1["board"]["id"], "WF001");
+    assert!(!column(&filtered(editor, "WF001", json!({})).1["boards"], "id").contains(&"WF009"));
+    assert_eq!(filtered(editor, "WF009", json!({})).1["board"]["id"], "WF009");
     let (_, answer) = filtered(editor, "WF009", json!({ "withArchived": true }));
     assert_eq!(answer["board"]["workflow"]["archiving"], "unarchive");
 }

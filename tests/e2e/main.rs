@@ -46,6 +46,7 @@ mod sections;
 mod signatures;
 mod support;
 mod trees;
+mod undone_writes;
 mod unsaved;
 mod waiting;
 #[cfg(windows)]

@@ -101,6 +101,22 @@ fn navigation_stays_in_its_own_workflow() {
 }
 
 #[test]
+fn rename_covers_the_tree_that_noted_writes_into_a_workflow() {
+    let tree = |id: &str| {
+        format!(
+            "## Workflow Tree\n\n<ul><li><p>{id} Search box -&gt; search/task-{id}-search-box.md</p></li>\n\
+            <li><p>T0021 Not T002 itself depends on T001, {id} -&gt; other.md</p></li></ul>\n\n## Agent Metadata"
+        )
+    };
+    let vault = Vault::example();
+    vault.replace("WF001", "## Agent Metadata", &tree("T002"));
+    let editor = &mut Editor::merging(&vault);
+    let edit = editor.at("rename", "T004", "\"^T002", json!({ "newName": "BOX" }));
+    editor.apply(&edit);
+    assert_has(editor.text("WF001"), &[&tree("BOX")]);
+}
+
+#[test]
 fn rename_covers_the_mirror_the_references_and_the_log() {
     let vault = shared_folder();
     let namesake = vault.read("search/task-T002-zoom.md");

@@ -260,6 +260,18 @@ fn agents_write_while_the_key_is_asked_and_a_change_meanwhile_is_not_approved() 
 }
 
 #[test]
+fn the_editor_is_told_that_a_slow_key_is_awaited() {
+    let (vault, keys) = (Vault::empty(), Keys::new());
+    let mut team = signing_team(&vault, &keys, "ed25519");
+    keys.0.write("slow.sh", "#!/bin/sh\nsleep 1 && exec ssh-keygen \"$@\"\n");
+    std::fs::set_permissions(keys.0.path("slow.sh"), PermissionsExt::from_mode(0o755)).unwrap();
+    vault.git(&["init"]);
+    vault.git(&["config", "gpg.ssh.program", keys.0.path("slow.sh").to_str().unwrap()]);
+    team.editor.decide("approve", "WF001").unwrap();
+    assert_has(json!(team.editor.heard).to_string(), &["Waiting for your signature"]);
+}
+
+#[test]
 fn sign_shows_and_signs_the_approvals_from_before() {
     let (vault, keys) = (Vault::empty(), Keys::new());
     let mut team = Team::approved(&vault, "manual");

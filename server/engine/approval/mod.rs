@@ -7,3 +7,4 @@ mod signatures;
 mod undo;
 
 pub use changes::PendingChange;
+pub use undo::last_decided;

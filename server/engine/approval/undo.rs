@@ -87,3 +87,12 @@ impl<'a> Group<'a> {
             .find(|other| !other.is_same(decided) && rests_on_it(other) && has_moved(other))
     }
 }
+
+/// The note whose log holds the user's latest decision that still stands.
+pub fn last_decided<'a>(files: impl Iterator<Item = &'a NoteFile>) -> Option<&'a NoteFile> {
+    let time_of = |file: &NoteFile| file.note.decisions().rfind(|(_, event)| event.actor.is_user())?.1.at;
+    // A reviews note has no status, and holds only copies.
+    let movable = files.filter(|file| file.note.status().is_some());
+    let (_, file) = movable.filter_map(|file| Some((time_of(file)?, file))).max_by_key(|(at, _)| *at)?;
+    Some(file)
+}

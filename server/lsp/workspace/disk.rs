@@ -7,16 +7,18 @@ use parking_lot::MutexGuard;
 use rustc_hash::FxHashSet;
 
 use super::{State, Workspace};
-use crate::index::NoteFile;
+use crate::index::{NoteFile, Removed};
 use crate::model::Kind;
 use crate::model::paths::name_of;
 use crate::note::Note;
+use crate::note::merge::lacks_any;
 use crate::vault::{ListedFile, Listing, walk};
 
 impl Workspace {
     pub(super) fn load(&self, path: &Path) -> Option<NoteFile> {
         let file = self.loader.note(&ListedFile::on_disk(path.to_owned(), path.is_symlink()))?;
-        Some(NoteFile { removed_events: self.count_removed_events(path, &file.note), ..file })
+        let removed = Removed { events: self.count_removed_events(path, &file.note), a_write: false };
+        Some(NoteFile { removed, ..file })
     }
 
     /// Indexes what was read from disk. An open buffer stays on top, and learns what is under it.
@@ -25,22 +27,25 @@ impl Workspace {
             return self.index_buffer(state, path);
         }
         let Some(mut file) = file else { return state.remove(path) };
-        file.removed_events = self.follow_saved_loss(path, &file.note);
+        file.removed = self.follow_saved_loss(path, &file.note);
         if !state.index.get(path).is_some_and(|old| is_unchanged(old, &file)) {
             state.index_mut().insert(file);
         }
     }
 
-    /// How many events a closed note still lacks since a save. Once that is none, its log is no longer kept.
-    fn follow_saved_loss(&self, path: &Path, note: &Note) -> usize {
-        let Some(mut log) = self.seen_logs.get_mut(path) else { return 0 };
+    /// What a closed note still lacks since a save. Once that is nothing, its log is no longer kept.
+    fn follow_saved_loss(&self, path: &Path, note: &Note) -> Removed {
+        let Some(mut log) = self.seen_logs.get_mut(path) else { return Removed::default() };
         if let Ok(text) = self.loader.files.read(path) {
             log.saw_file(name_of(path), &text);
+            if !lacks_any(name_of(path), &text, &log.lost_writes) {
+                log.lost_writes.clear();
+            }
         }
-        let missing = log.count_missing_from(note);
+        let removed = Removed { events: log.count_missing_from(note), a_write: !log.lost_writes.is_empty() };
         drop(log);
-        self.seen_logs.remove_if(path, |_, log| !log.has_saved_loss);
-        missing
+        self.seen_logs.remove_if(path, |_, log| !log.has_loss());
+        removed
     }
 
     /// Reads these files again, off the lock.
@@ -103,7 +108,7 @@ impl Workspace {
 }
 
 fn is_unchanged(old: &NoteFile, new: &NoteFile) -> bool {
-    (old.save_state, old.removed_events) == (new.save_state, new.removed_events)
+    (old.save_state, old.removed) == (new.save_state, new.removed)
         && Arc::ptr_eq(&old.settings, &new.settings)
         && old.link_target == new.link_target
         && old.note == new.note

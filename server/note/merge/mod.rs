@@ -9,7 +9,7 @@ mod tests;
 
 pub use branches::{BranchMerge, merge_branches};
 use diffy::{ConflictStyle, MergeOptions};
-pub use restore::{with_events_of, with_state_of};
+pub use restore::{ForeignWrite, lacks_any, with_events_of, with_state_of, with_writes};
 
 use self::events::LoggedText;
 use super::document::Document;
@@ -40,8 +40,13 @@ struct Parts {
 }
 
 /// `name` is the file's. The result has the line breaks of `ours`. A text that is no sound note is merged by line.
+/// An empty `base` stands for an unknown one.
 pub fn merge(name: &str, base: &str, ours: &str, theirs: &str) -> Merged {
     let [base_text, our_text, their_text] = [base, ours, theirs].map(with_plain_lines);
+    if base.is_empty() {
+        let our_text = with_state_of(name, &our_text, &their_text).unwrap_or(our_text);
+        return styled_like(ours, mark_differences(&our_text, &their_text));
+    }
     let Some(merged) = merge_notes(name, &base_text, &our_text, &their_text, false) else {
         return styled_like(ours, merge_lines(&base_text, &our_text, &their_text));
     };
@@ -69,6 +74,23 @@ fn merge_lines(base: &str, ours: &str, theirs: &str) -> Merged {
         Ok(text) => Merged { text, has_conflicts: false },
         Err(text) => Merged { text, has_conflicts: true },
     }
+}
+
+/// Without a base nobody can tell which side changed a line, so each difference is a conflict of its own.
+fn mark_differences(ours: &str, theirs: &str) -> Merged {
+    let diff = similar::TextDiff::from_lines(ours, theirs);
+    let [ours, theirs] = [ours, theirs].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
+    let mut merged = Merged { text: String::new(), has_conflicts: false };
+    for op in diff.ops() {
+        let (own, other) = (ours[op.old_range()].concat(), theirs[op.new_range()].concat());
+        if own == other {
+            merged.text += &own;
+        } else {
+            merged.text += &format!("<<<<<<< ours\n{own}=======\n{other}>>>>>>> theirs\n");
+            merged.has_conflicts = true;
+        }
+    }
+    merged
 }
 
 /// With `is_in_doubt`, the status is left to a person, as after two different moves.

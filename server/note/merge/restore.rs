@@ -1,9 +1,11 @@
 //! Puts back what one text of a note has lost of another.
 
-use super::{events, sound_document};
+use std::sync::Arc;
+
+use super::{Merged, events, merge, sound_document};
 use crate::note::fields::Key;
 use crate::note::json::Json;
-use crate::note::lines::line_break;
+use crate::note::lines::{line_break, revision};
 use crate::note::{Change, Draft, template};
 
 /// What a move or a claim writes beside its event.
@@ -33,9 +35,12 @@ pub fn with_events_of(name: &str, text: &str, source: &str) -> Option<String> {
         match place {
             Some(at) => offset = own[at].span.end(),
             None if form == source.outline.form => {
-                insertions.push((offset, logged.text.replace("\r\n", "\n")))
+                // With the gap that it had, so that a later merge with `source` finds no difference there.
+                let spelled = logged.span.of(source.text).replace("\r\n", "\n");
+                insertions
+                    .push((offset, if spelled.starts_with('\n') { spelled } else { format!("\n{spelled}") }))
             }
-            None => insertions.push((offset, template::event(&logged.event, form))),
+            None => insertions.push((offset, format!("\n\n{}", template::event(&logged.event, form)))),
         }
     }
     insertions.sort_by_key(|(offset, _)| *offset);
@@ -44,7 +49,7 @@ pub fn with_events_of(name: &str, text: &str, source: &str) -> Option<String> {
     let mut copied = 0;
     for (offset, event) in insertions {
         restored += &text[copied..offset];
-        restored += &format!("\n\n{event}").replace('\n', line_break(text));
+        restored += &event.replace('\n', line_break(text));
         copied = offset;
     }
     Some(restored + &text[copied..])
@@ -71,4 +76,29 @@ pub fn with_state_of(name: &str, text: &str, source: &str) -> Option<String> {
     };
     let changes: Vec<_> = STATE.into_iter().filter_map(value_of).collect();
     Some(Draft::new(&document, &changes)?.text)
+}
+
+/// A change that someone else made to the file of an open note.
+#[derive(Clone)]
+pub struct ForeignWrite {
+    pub before: Arc<str>,
+    pub after: Arc<str>,
+}
+
+/// `text` with these writes made again, in order.
+pub fn with_writes(name: &str, text: &str, writes: &[ForeignWrite]) -> Merged {
+    let mut restored = Merged { text: text.to_owned(), has_conflicts: false };
+    // A text that is no sound note was read in the middle of a write.
+    for write in writes.iter().filter(|write| sound_document(name, &write.after).is_some()) {
+        // Its events go in first, so that a move which was made since is no conflict.
+        let with_events =
+            |text: &str| with_state_of(name, text, &write.after).unwrap_or_else(|| text.to_owned());
+        let next = merge(name, &with_events(&write.before), &with_events(&restored.text), &write.after);
+        restored = Merged { has_conflicts: restored.has_conflicts || next.has_conflicts, ..next };
+    }
+    restored
+}
+
+pub fn lacks_any(name: &str, text: &str, writes: &[ForeignWrite]) -> bool {
+    !writes.is_empty() && revision(&with_writes(name, text, writes).text) != revision(text)
 }

@@ -8,6 +8,7 @@ use crate::engine::Decision;
 use crate::model::time::spell_time;
 use crate::model::{Coverage, EventKind, Gate, Kind, Refusal, Subject};
 use crate::note::{Change, Covers, Details, Key};
+use crate::ops::card::Rejection;
 use crate::ops::{Moved, Request, Transaction, mirror};
 
 pub fn undo(transaction: &mut Transaction, path: &Path, request: &Request) -> Result<Moved, Refusal> {
@@ -50,9 +51,13 @@ pub fn undo(transaction: &mut Transaction, path: &Path, request: &Request) -> Re
     }
     log(transaction, &decided, event)?;
     mirror::follow_move(transaction, &decided)?;
-    let what = if decision.kind.is_some_and(EventKind::is_approval) { "approval" } else { "rejection" };
-    let moved =
-        Moved { from: decision.status.filter(|_| back_to.is_some()), ..Moved::of(transaction, path)? };
+    let is_approval = decision.kind.is_some_and(EventKind::is_approval);
+    let what = if is_approval { "approval" } else { "rejection" };
+    let moved = Moved {
+        from: decision.status.filter(|_| back_to.is_some()),
+        withdrawn_rejection: (!is_approval).then(|| Rejection::from(&decision)),
+        ..Moved::of(transaction, path)?
+    };
     Ok(moved.with_change(format!("took back the {what}")))
 }
 

@@ -6,7 +6,6 @@ use super::free_id;
 use super::shared::{gone, open_workflow_of};
 use crate::model::paths::name_of;
 use crate::model::{Actor, EventKind, Kind, Move, Reason, Refusal, Status};
-use crate::note::merge::with_state_of;
 use crate::note::{Change, Details, Key};
 use crate::ops::approval::{approving_own_changes, confirm, undo};
 use crate::ops::scaffold::{self, NewTask};
@@ -91,8 +90,7 @@ fn edit(transaction: &mut Transaction, path: &Path, title: &str, offset: usize) 
 }
 
 fn restore_events(transaction: &mut Transaction, path: &Path) -> Result<(), Refusal> {
-    let seen = transaction.surface.seen_log(path).ok_or_else(gone)?;
-    let restored = with_state_of(name_of(path), transaction.document(path)?.text, &seen).ok_or_else(gone)?;
+    let restored = transaction.surface.restored(path, transaction.document(path)?.text)?;
     transaction.replace(path, &restored)?;
     let (group, file) = transaction.find(path)?;
     if group.vouches_for(file) { mirror::follow_move(transaction, path) } else { Ok(()) }

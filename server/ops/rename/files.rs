@@ -42,3 +42,36 @@ pub fn link_edits(group: &Group, workflow: &NoteFile, text: &str, renamed: &[(&P
     };
     symbols::file_links(group, workflow).into_iter().filter_map(edit).collect()
 }
+
+/// The edits of the tree of tasks that Noted writes into a workflow's prose, whose lines read
+/// `ID Title depends on ID, ID -> FILE`.
+pub fn tree_edits(
+    file: &NoteFile,
+    text: &str,
+    symbol: &Symbol,
+    new_id: &str,
+    renamed: &[(&Path, PathBuf)],
+) -> Vec<Edit> {
+    let document = Document::read(file.name(), text).filter(|_| file.note.is(Kind::Workflow));
+    let sections = document.map(|document| document.sections()).unwrap_or_default();
+    let Some(tree) = sections.iter().find(|section| section.slug == "workflow-tree") else {
+        return Vec::new();
+    };
+    let lines = tree.body.of(text);
+    let edit = |at: usize, old: &str, new: &str| {
+        let start = tree.body.start() + at;
+        Edit { span: Span::new(start, start + old.len()), text: new.to_owned() }
+    };
+    let mut edits = Vec::new();
+    for (at, id) in lines.match_indices(&symbol.id).filter(|_| symbol.kind == Kind::Task) {
+        let follows_a_mark =
+            [">", "] ", "> ", "- ", "depends on ", ", "].iter().any(|mark| lines[..at].ends_with(mark));
+        if follows_a_mark && lines[at + id.len()..].starts_with([' ', ',', '<', '\r', '\n']) {
+            edits.push(edit(at, id, new_id));
+        }
+    }
+    for (old, new) in renamed {
+        edits.extend(lines.match_indices(name_of(old)).map(|(at, name)| edit(at, name, name_of(new))));
+    }
+    edits
+}

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::symbols::{Symbol, Uses};
+use super::transaction::written_meanwhile;
 use crate::engine::Group;
 use crate::index::{Index, NoteFile, SaveState};
 use crate::model::names::{ID_RULE, is_id};
@@ -37,7 +38,7 @@ pub fn rename<'a>(
     let mut all_uses = Vec::new();
     for file in &group.members {
         if file.save_state == SaveState::Outdated {
-            return Err(changed_on_disk(file));
+            return Err(written_meanwhile(&file.path));
         }
         // A note that cannot be read may use the id, and would be left behind.
         group.require_writable(file)?;
@@ -61,6 +62,7 @@ pub fn rename<'a>(
             spans.into_iter().map(|span| Edit { span, text: new_id.to_owned() }).collect();
         edits.extend(files::heading_edit(file, &text, symbol, new_id));
         edits.extend(files::link_edits(group, file, &text, &new_paths));
+        edits.extend(files::tree_edits(file, &text, symbol, new_id, &new_paths));
         edits.sort_by_key(|edit| edit.span);
         let new_path = new_paths.iter().find(|(old, _)| **old == *file.path).map(|(_, new)| new.clone());
         RenamedNote { file, lines, edits, new_path }
@@ -69,7 +71,7 @@ pub fn rename<'a>(
 }
 
 fn changed_on_disk(file: &NoteFile) -> Refusal {
-    Refusal::new(Reason::Stale, format!("`{}` has changed on disk. Reload it first.", file.name()))
+    Refusal::new(Reason::Stale, format!("`{}` has just changed on disk. Try again.", file.name()))
 }
 
 fn check_new_id(group: &Group, symbol: &Symbol, new_id: &str) -> Result<(), Refusal> {

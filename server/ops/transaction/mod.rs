@@ -11,8 +11,9 @@ use std::path::{Path, PathBuf};
 pub use commit::{BufferEdit, Done};
 use jiff::{SignedDuration, Timestamp};
 use rustc_hash::FxHashMap;
-use signing::{Signing, Signings};
+use signing::{Signings, sign_all};
 use staging::StagedNote;
+pub use staging::written_meanwhile;
 
 use super::snapshot::{index_of, not_a_note, partial_workflow};
 use crate::engine::{Group, unapplied_event};
@@ -105,8 +106,9 @@ fn attempt<'s, T>(
         transaction.require_within_note_limits()?;
         if !transaction.signings.are_complete() {
             let wanted = std::mem::take(&mut transaction.signings.own);
+            let surface = transaction.surface;
             drop(transaction);
-            signed = wanted.into_iter().map(Signing::signed).collect::<Result<_, _>>()?;
+            signed = sign_all(wanted, surface)?;
             continue;
         }
         if let Some(done) = transaction.commit(result)? {

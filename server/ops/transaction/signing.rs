@@ -3,7 +3,8 @@
 
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, mpsc};
+use std::time::Duration;
 
 use ssh_key::HashAlg;
 
@@ -13,6 +14,7 @@ use crate::model::approvers::{Approvers, parse_signature};
 use crate::model::paths::name_of;
 use crate::model::{Actor, Code, Reason, Refusal};
 use crate::note::{Change, Document, Draft, Event};
+use crate::ops::Surface;
 use crate::ops::snapshot::not_a_note;
 
 /// Stands in while the write is only tried.
@@ -43,8 +45,20 @@ impl Signings {
     }
 }
 
+/// A key that takes longer than this is waiting for its owner.
+const PROMPT_AFTER: Duration = Duration::from_millis(400);
+
+pub(super) fn sign_all(wanted: Vec<Signing>, surface: &dyn Surface) -> Result<Vec<Signing>, Refusal> {
+    let (sender, signed) = mpsc::channel();
+    std::thread::spawn(move || sender.send(wanted.into_iter().map(Signing::signed).collect()));
+    signed.recv_timeout(PROMPT_AFTER).unwrap_or_else(|_| {
+        surface.tell("Waiting for your signature. Touch your key, or answer its prompt.");
+        signed.recv().expect("the signing thread always answers")
+    })
+}
+
 impl Signing {
-    pub(super) fn signed(self) -> Result<Signing, Refusal> {
+    fn signed(self) -> Result<Signing, Refusal> {
         let failed = |cause: String| {
             Refusal::new(
                 Reason::SigningFailed,

@@ -33,10 +33,19 @@ fn stale(path: &Path) -> Refusal {
     Refusal::new(
         Reason::Stale,
         format!(
-            "`{}` has changed since you saw it, so nothing was written. Reload it, then decide.",
+            "`{}` has changed since you saw it, so nothing was written. Look at it again, then decide.",
             name_of(path)
         ),
     )
+}
+
+/// For a buffer with unsaved typing, which a reload would discard.
+pub fn written_meanwhile(path: &Path) -> Refusal {
+    let message = format!(
+        "Someone has written `{}` while you were typing in it, so nothing was written. Choose \"Merge with the file\" in it, and try again.",
+        name_of(path)
+    );
+    Refusal::new(Reason::Stale, message)
 }
 
 impl Transaction<'_> {
@@ -60,7 +69,10 @@ impl Transaction<'_> {
 
         let is_saved = on_disk == Some(own);
         let is_outdated = !is_saved && on_disk != buffer.loaded;
-        if is_outdated || seen.is_some_and(|seen| seen != own && !buffer.typed.contains(&seen)) {
+        if is_outdated && buffer.loaded != Some(own) && file_text.is_some() {
+            return Err(written_meanwhile(path));
+        }
+        if is_outdated || seen.is_some_and(|seen| seen != own && Some(seen) != on_disk) {
             return Err(stale(path));
         }
         if is_saved && (follows_file || !buffer.takes_edits) {

@@ -7,14 +7,15 @@ pub const RULE: Rule = Rule {
     code: Code::EventsRemoved,
     severity: Severity::Error,
     explanation: "\
-        In an editor only: the buffer, or its save, lacks events that the server saw in the file, as after an \
-        undo or an overwrite. Fixes: put them back, or accept the shorter log.",
+        In an editor only: the buffer, or its save, lacks events or someone else's change that the server saw in the \
+        file, as after an undo or an overwrite. Fixes: put all of it back, or accept the note as it is.",
     check,
 };
 
 fn check<'a>(facts: &Facts<'_, 'a>, report: &mut Report<'a>) {
-    for file in facts.group.members.iter().filter(|file| file.removed_events > 0) {
-        let lacking = match file.removed_events {
+    for file in facts.group.members.iter().filter(|file| file.removed.any()) {
+        let lacking = match file.removed.events {
+            0 => "someone else's change".to_owned(),
             1 => "an event".to_owned(),
             count => format!("{count} events"),
         };
@@ -22,7 +23,11 @@ fn check<'a>(facts: &Facts<'_, 'a>, report: &mut Report<'a>) {
             format!("This note lacks {lacking} that its file had. An undo or an overwrite can do that.");
         let span = if file.note.status().is_some() { file.note.node.status.span } else { file.note.anchor };
         let diagnostic = report.add(file, span, message);
-        diagnostic.offer("Put the events back", FixCommand::RestoreEvents);
-        diagnostic.offer("Accept the shorter log", FixCommand::ForgetEvents);
+        let [restore, accept] = match file.removed.events {
+            0 => ["Put the change back", "Accept the note without it"],
+            _ => ["Put the events back", "Accept the shorter log"],
+        };
+        diagnostic.offer(restore, FixCommand::RestoreEvents);
+        diagnostic.offer(accept, FixCommand::ForgetEvents);
     }
 }

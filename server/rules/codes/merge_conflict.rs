@@ -7,8 +7,8 @@ pub const RULE: Rule = Rule {
     code: Code::MergeConflict,
     severity: Severity::Error,
     explanation: "\
-        Git conflict markers stand in the metadata or the log. Keep one side's metadata and both sides' \
-        events; the history audit then says whether they fit together.",
+        Conflict markers stand in the note, other than inside a code sample. Keep one side's metadata and both \
+        sides' events; the history audit then says whether they fit together.",
     check,
 };
 
@@ -24,6 +24,7 @@ fn check<'a>(facts: &Facts<'_, 'a>, report: &mut Report<'a>) {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::note::{Document, Form};
     use crate::rules::testing::check;
 
     #[test]
@@ -39,6 +40,15 @@ mod tests {
             >>>>>>> theirs
             ",
         );
+    }
+
+    #[test]
+    fn markers_in_prose() {
+        let text =
+            crate::note::template::metadata(&serde_json::json!({ "notedAgent": true }), Form::Markdown);
+        let text = format!("# A\n\n<<<<<<< ours\nMine\n=======\nTheirs\n>>>>>>> theirs\n\n{text}");
+        let note = Document::read("item-A-a.md", &text).unwrap().note();
+        assert_eq!(note.fatal_defect().unwrap().code, Code::MergeConflict);
     }
 
     #[test]

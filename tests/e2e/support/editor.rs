@@ -265,13 +265,12 @@ impl<'v> Editor<'v> {
         self.notify("agentNotes/dirty", json!({ "uri": self.uri(name), "dirty": true }));
     }
 
-    /// Does what a plugin does on `agentNotes/fileChanged`. False when there are conflicts.
+    /// Does what a plugin does before a save. False when there are conflicts.
     pub fn merge(&mut self, name: &str) -> bool {
         let merged = self.ask("agentNotes/merge", json!({ "uri": self.uri(name) }));
         if merged["hasConflicts"] == true {
             return false;
         }
-        self.set_text(name, merged["fileText"].as_str().unwrap());
         self.set_text(name, merged["text"].as_str().unwrap());
         true
     }
