@@ -51,7 +51,7 @@ local function with_card(client, act)
   elseif review.current() then
     act_if_found(review.current().review)
   else
-    server.request(client, 'agentNotes/note', { uri = current_uri() }, act_if_found)
+    act_if_found(server.request_now(client, 'agentNotes/note', { uri = current_uri() }))
   end
 end
 
@@ -130,9 +130,8 @@ local SUBCOMMANDS = {
       if panel.current() then
         return review.open(client, (panel.card_at_cursor() or {}).uri, mods)
       end
-      server.request(client, 'agentNotes/note', { uri = current_uri() }, function(note)
-        review.open(client, note and note.uri, mods)
-      end)
+      local note = server.request_now(client, 'agentNotes/note', { uri = current_uri() })
+      review.open(client, note and note.uri, mods)
     end,
   },
   edit = {
@@ -154,9 +153,12 @@ local SUBCOMMANDS = {
   },
   undo = {
     run = function(client)
-      with_card(client, function(card)
-        revise.undo(client, card)
-      end)
+      -- After a decision the review shows the next note, and that one is not meant.
+      local card = panel.card_at_cursor()
+      if not panel.current() and not review.current() then
+        card = server.request_now(client, 'agentNotes/note', { uri = current_uri() })
+      end
+      revise.undo(client, card)
     end,
   },
   board = {

@@ -6,6 +6,28 @@ local M = {}
 ---@type table<integer, boolean>
 local reported = {}
 
+--- The text that each modified buffer descends from, and the client that said so. A new server cannot know it.
+---@type table<integer, { text: string, client_id: integer }>
+local bases = {}
+
+---@param client vim.lsp.Client
+---@param buffer integer
+---@param text string
+function M.keep_base(client, buffer, text)
+  bases[buffer] = vim.bo[buffer].modified and { text = text, client_id = client.id } or nil
+end
+
+---@param client vim.lsp.Client
+---@param buffer integer
+local function ask_for_base(client, buffer)
+  ---@diagnostic disable-next-line: param-type-mismatch
+  client:request('agentNotes/merge', { uri = vim.uri_from_bufnr(buffer) }, function(_, merged)
+    if type(merged) == 'table' and vim.api.nvim_buf_is_loaded(buffer) then
+      M.keep_base(client, buffer, merged.base)
+    end
+  end, buffer)
+end
+
 ---@param client vim.lsp.Client
 ---@param buffer integer
 function M.report(client, buffer)
@@ -13,10 +35,16 @@ function M.report(client, buffer)
     return
   end
   local dirty = vim.bo[buffer].modified
-  if dirty ~= reported[buffer] then
-    reported[buffer] = dirty
-    ---@diagnostic disable-next-line: param-type-mismatch
-    client:notify('agentNotes/dirty', { uri = vim.uri_from_bufnr(buffer), dirty = dirty })
+  if dirty == reported[buffer] then
+    return
+  end
+  local kept = dirty and bases[buffer] or nil
+  local base = kept and kept.client_id ~= client.id and kept.text or nil
+  reported[buffer], bases[buffer] = dirty, kept
+  ---@diagnostic disable-next-line: param-type-mismatch
+  client:notify('agentNotes/dirty', { uri = vim.uri_from_bufnr(buffer), dirty = dirty, base = base })
+  if dirty then
+    ask_for_base(client, buffer)
   end
 end
 

@@ -71,13 +71,19 @@ local function close(shown)
   vim.api.nvim_buf_delete(shown.buffer, { force = true })
 end
 
+--- A letter may be the typing of someone who thinks that a prompt is still open.
+local function name_the_key()
+  text.warn('CTRL-A approves.')
+end
+
 ---@type { [1]: string, [2]: string, [3]: string|agent_notes.KeyAction }[]
 local KEYS = {
   { '<CR>', 'Open the note, or in the inbox its review', open },
   { 'o', 'Open the note', open_note },
   { 'v', 'Review', open_review },
   { 'K', 'Read the note', on_card(preview.show) },
-  { 'a', 'Approve', decide('approve') },
+  { '<C-a>', 'Approve', decide('approve') },
+  { 'a', 'Name the key that approves', name_the_key },
   { 'r', 'Reject', decide('reject') },
   { 'm', 'Move', on_card(moves.pick) },
   { 'x', 'Archive', on_card(function(client, card)

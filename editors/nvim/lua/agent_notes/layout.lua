@@ -89,7 +89,7 @@ local function details(card)
   put(links, card.relatesTo and { { 'relates to ' .. table.concat(card.relatesTo, ', '), 'Muted' } })
 
   local decision =
-    { { { ('%s gate'):format(card.gate), 'Gate' } }, key_hint('a', 'approve'), key_hint('r', 'reject') }
+    { { { ('%s gate'):format(card.gate), 'Gate' } }, key_hint('^A', 'approve'), key_hint('r', 'reject') }
   put(lines, card.gate and join(decision, DOT, {}))
   put(lines, card.fault and { { card.fault, 'Fault' } })
   put(lines, card.command and { { '$ ', 'Muted' }, { card.command } })

@@ -27,14 +27,19 @@ local states = {}
 ---@param merged agent_notes.MergeResult
 local function take(client, buffer, state, merged)
   local restore_place = lines.remember_place(buffer)
-  if not reload.if_changed(client, buffer) and not (state.base or state.is_asked) then
+  local was_read = reload.if_changed(client, buffer)
+  local wanted = lines.of_text(merged.text, buffer)
+  -- With the file as it was, a merge can still bring back a write that an undo took out.
+  if not was_read and not state.base and vim.deep_equal(wanted, lines.of_buffer(buffer)) then
+    state.is_asked = nil
     return
   end
-  lines.put(buffer, lines.of_text(merged.text, buffer))
+  lines.put(buffer, wanted)
   restore_place()
   -- The file may have changed again before the server heard of the reload. One more round finds out.
   state.base, state.is_wanted, state.is_asked = merged.fileText, true, nil
   dirty.report(client, buffer)
+  dirty.keep_base(client, buffer, merged.fileText)
   decorations.forget(buffer)
   if merged.hasConflicts then
     local name = vim.fs.basename(vim.api.nvim_buf_get_name(buffer))
@@ -50,6 +55,7 @@ local function params_of(buffer, state)
   return {
     uri = vim.uri_from_bufnr(buffer),
     base = state.base,
+    beforeSave = state.is_saving or nil,
     text = state.base and table.concat(lines.of_buffer(buffer), newline) .. newline,
   }
 end

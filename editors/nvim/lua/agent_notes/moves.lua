@@ -13,6 +13,18 @@ local DECISIONS = { approve = 'agentNotes.approve', reject = REJECT }
 
 local M = {}
 
+--- An undo gives back what was written for a rejection.
+---@param uri string
+---@param rejection agent_notes.Rejection
+local function keep_words(uri, rejection)
+  if rejection.reason then
+    reason.keep(uri, rejection.reason)
+  end
+  for _, remark in ipairs(rejection.remarks or {}) do
+    remarks.set(uri, remark, remark.text)
+  end
+end
+
 ---@param client vim.lsp.Client
 ---@param command agent_notes.CommandName
 ---@param argument table
@@ -28,11 +40,16 @@ function M.execute(client, command, argument, on_written, on_refused)
     { command = command, arguments = { argument } },
     function(written)
       live.catch_up(client)
+      if written.withdrawnRejection then
+        keep_words(written.uri, written.withdrawnRejection)
+      end
       if on_written then
         on_written(written)
       end
       -- Of an edit that went into a buffer, the server tells the user itself.
-      if written.saved then
+      if written.saved and (written.heldBack or written.warnings) then
+        text.warn(written.message)
+      elseif written.saved then
         text.notify(written.message)
       end
     end,
@@ -77,7 +94,7 @@ end
 --- "No" comes first, where a second <CR> in a picker would land.
 ---@param question? string
 ---@param proceed fun()
-local function confirm(question, proceed)
+function M.confirm(question, proceed)
   if not question then
     return proceed()
   end
@@ -99,7 +116,7 @@ end
 ---@param name string The note, for the user.
 ---@param on_written? fun()
 local function ask_and_send(client, command, argument, name, on_written)
-  confirm(argument.confirm, function()
+  M.confirm(argument.confirm, function()
     if command ~= REJECT or argument.reason then
       return send(client, command, argument, on_written)
     end
@@ -133,7 +150,7 @@ end
 function M.run_offered(client, command)
   local argument = command.arguments[1] --[[@as agent_notes.MoveArgument]]
   if command.command == 'agentNotes.fix' or command.command == 'agentNotes.archive' then
-    return confirm(argument.confirm, function()
+    return M.confirm(argument.confirm, function()
       M.execute(client, command.command, argument)
     end)
   elseif is_repeat(argument.uri) then
@@ -141,9 +158,8 @@ function M.run_offered(client, command)
   elseif command.command ~= REJECT then
     return ask_and_send(client, command.command, argument, '')
   end
-  server.request(client, 'agentNotes/note', { uri = argument.uri }, function(card)
-    ask_and_send(client, REJECT, argument, card and M.name_of(card) or 'this note')
-  end)
+  local card = server.request_now(client, 'agentNotes/note', { uri = argument.uri })
+  ask_and_send(client, REJECT, argument, card and M.name_of(card) or 'this note')
 end
 
 ---@param move agent_notes.Offer

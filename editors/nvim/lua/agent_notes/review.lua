@@ -6,14 +6,17 @@ local review_layout = require('agent_notes.review_layout')
 local server = require('agent_notes.server')
 local windows = require('agent_notes.windows')
 
+--- A commit changes no note, so nothing else would tell of it.
+local BRANCH_POLL_MS = 2000
+
 local M = {}
 
 ---@class agent_notes.Reading
 ---@field buffer integer
 ---@field client vim.lsp.Client
 ---@field uri? string
----@field review? agent_notes.Review What is on screen. While it waits, it is replaced only at the user's word.
----@field is_outdated? boolean The notes have changed since.
+---@field review? agent_notes.Review What is on screen. With something to decide, it is replaced only at the user's word.
+---@field outdated? string What has happened since. No decision is taken until it is shown anew.
 ---@field queue agent_notes.Card[]
 ---@field last_decided? string A URI.
 ---@field page agent_notes.Page
@@ -47,11 +50,34 @@ end
 ---@param shown agent_notes.Reading
 ---@param notice? string For when there is no review.
 function M.draw(shown, notice)
-  shown.page = shown.review and review_layout.page(shown.review)
+  local page = shown.review and review_layout.page(shown.review)
     or layout.notice(notice or 'Nothing waits for you.')
-  shown.page:draw(shown.buffer)
+  -- Drawing the same lines again would end a selection.
+  if not vim.deep_equal(page.lines, shown.page.lines) then
+    page:draw(shown.buffer)
+  end
+  shown.page = page
   for _, window in ipairs(vim.fn.win_findbuf(shown.buffer)) do
     vim.wo[window][0].winbar = review_layout.bar(shown, M.place(shown))
+  end
+end
+
+---@param review? agent_notes.Review
+---@return boolean
+local function is_for_deciding(review)
+  return review ~= nil and (review.gate ~= nil or review.canConfirm)
+end
+
+---@param old agent_notes.Review
+---@param now? agent_notes.Review
+---@return string?
+local function why_outdated(old, now)
+  if not now or not is_for_deciding(now) then
+    return is_for_deciding(old) and 'This no longer waits for you.' or nil
+  elseif old.revision ~= now.revision then
+    return 'This has changed while you were reading.'
+  elseif not vim.deep_equal(old.code, now.code) then
+    return 'Its branch has changed while you were reading.'
   end
 end
 
@@ -60,8 +86,8 @@ end
 ---@param problem? string
 local function receive(shown, review, problem)
   local old = shown.review
-  shown.is_outdated = old and review and old.gate and review.gate and old.revision ~= review.revision
-  shown.review = shown.is_outdated and old or review
+  shown.outdated = old and why_outdated(old, review)
+  shown.review = shown.outdated and old or review
   M.draw(shown, problem)
   for _, window in ipairs(old and {} or vim.fn.win_findbuf(shown.buffer)) do
     vim.api.nvim_win_set_cursor(window, { 1, 0 })
@@ -112,6 +138,20 @@ function M.show(shown, uri)
   load(shown)
 end
 
+---@param shown agent_notes.Reading
+local function poll_branch(shown)
+  if open_reading() ~= shown then
+    return
+  end
+  local is_on_screen = vim.fn.bufwinid(shown.buffer) ~= -1
+  if is_on_screen and shown.review and shown.review.code and not shown.client:is_stopped() then
+    require('agent_notes.live').catch_up(shown.client)
+  end
+  vim.defer_fn(function()
+    poll_branch(shown)
+  end, BRANCH_POLL_MS)
+end
+
 --- Without `uri`, the first note that waits.
 ---@param client vim.lsp.Client
 ---@param uri? string
@@ -128,6 +168,7 @@ function M.open(client, uri, mods)
   require('agent_notes.review_keys').map(buffer)
   vim.bo[buffer].filetype = 'agentnotesreview'
   M.show(reading, uri)
+  poll_branch(reading)
 end
 
 ---@param client vim.lsp.Client

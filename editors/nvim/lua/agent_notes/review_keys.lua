@@ -10,6 +10,7 @@ local windows = require('agent_notes.windows')
 
 --- The pause after a decision is for the view, whose next note is another one.
 local PAUSE = 'agent-notes://review'
+local UNDO_PAUSE = 'agent-notes://review/undo'
 
 local M = {}
 
@@ -33,8 +34,11 @@ function M.decide(shown, decision, words)
   local note, place = shown.review, review.place(shown) or 1
   if not note then
     return text.warn('No note is under review.')
-  elseif shown.is_outdated then
-    return text.warn('This has changed while you were reading. Press s to show it anew.')
+  elseif decision == 'reject' and not words then
+    -- Its reason may be on the way already, so the window opens. The server refuses what is outdated.
+    repeats.release(note.uri)
+  elseif shown.outdated then
+    return text.warn(shown.outdated .. ' Press s to show it anew.')
   elseif repeats.is_held(PAUSE) then
     repeats.hold(PAUSE)
     return text.warn('Ignored a repeat: you have only just decided.')
@@ -46,14 +50,6 @@ function M.decide(shown, decision, words)
       review.go_to(shown, place)
     end
   end)
-end
-
----@param decision 'approve'|'reject'
----@return agent_notes.ReviewAction
-local function decide(decision)
-  return function(shown)
-    M.decide(shown, decision)
-  end
 end
 
 ---@param by 1|-1
@@ -103,16 +99,34 @@ local function undo(shown)
   local uri = shown.last_decided or shown.uri
   if not uri then
     return text.warn('There is no decision to take back.')
+  elseif repeats.is_held(UNDO_PAUSE) then
+    return repeats.hold(UNDO_PAUSE)
   end
+  repeats.hold(UNDO_PAUSE)
   moves.execute(shown.client, 'agentNotes.undo', { uri = uri }, function()
     shown.last_decided = nil
     review.show(shown, uri)
   end)
 end
 
-local confirm = on_note(function(shown, note)
-  moves.execute(shown.client, 'agentNotes.confirm', { uri = note.uri, expectedRevision = note.revision })
+local approve_or_confirm = on_note(function(shown, note)
+  if not note.canConfirm then
+    return M.decide(shown, 'approve')
+  end
+  local argument = { uri = note.uri, expectedRevision = note.revision }
+  moves.execute(shown.client, 'agentNotes.confirm', argument, function()
+    review.show(shown, note.uri)
+  end)
 end)
+
+local reject = on_note(function(shown)
+  M.decide(shown, 'reject')
+end)
+
+--- A letter may be the typing of someone who thinks that a prompt is still open.
+local function name_the_keys()
+  text.warn('CTRL-A approves, and CTRL-X takes the last decision back.')
+end
 
 local show_anew = on_note(function(shown, note)
   review.show(shown, note.uri)
@@ -133,15 +147,16 @@ end
 
 ---@type { [1]: string, [2]: string, [3]: agent_notes.ReviewAction }[]
 local KEYS = {
-  { 'a', 'Approve', decide('approve') },
-  { 'r', 'Reject', decide('reject') },
+  { '<C-a>', 'Approve; or confirm or sign an earlier approval', approve_or_confirm },
+  { 'r', 'Reject', reject },
   { 'c', 'Remark on this criterion or task', remark },
   { ']]', 'Next', step(1) },
   { '[[', 'Previous', step(-1) },
-  { 'u', 'Undo the last decision', undo },
+  { '<C-x>', 'Undo the last decision', undo },
+  { 'a', 'Name the key that approves', name_the_keys },
+  { 'u', 'Name the key that undoes', name_the_keys },
   { 's', 'Show it anew', show_anew },
   { 'w', 'Review the whole plan', show_plan },
-  { 'C', 'Confirm an approval that has no fingerprints, or sign one', confirm },
   { 'd', 'Show the code of the whole task', show_code(false) },
   { 'D', 'Show the code since the last rejection', show_code(true) },
   { '<CR>', 'Open the note, or the difference of this file', open },

@@ -133,9 +133,9 @@ local function add_heading(page, review)
     })
   end
   if review.canConfirm and review.isUnsigned then
-    page:add({ { ' Its approval is not signed, so it opens nothing. C signs it for this text.', 'Gate' } })
+    page:add({ { ' Its approval is not signed, so it opens nothing. CTRL-A signs it for this text.', 'Gate' } })
   elseif review.canConfirm then
-    page:add({ { ' Its approval has no fingerprints. C binds it to this text.', 'Gate' } })
+    page:add({ { ' Its approval has no fingerprints. CTRL-A binds it to this text.', 'Gate' } })
   end
   if review.since then
     local decision = review.since.approved and 'approval' or 'rejection'
@@ -215,14 +215,14 @@ end
 ---@param place? integer
 ---@return string
 function M.bar(shown, place)
-  if shown.is_outdated then
-    return ' %#AgentNotesGate#This has changed while you were reading.%* %#AgentNotesKey#s%* show it anew'
+  if shown.outdated then
+    return (' %%#AgentNotesGate#%s%%* %%#AgentNotesKey#s%%* show it anew'):format(shown.outdated)
   end
-  local keys = shown.review and shown.review.gate and { 'a approve', 'r reject', 'c remark' } or {}
+  local keys = shown.review and shown.review.gate and { 'CTRL-A approve', 'r reject', 'c remark' } or {}
   if shown.review and shown.review.code then
     table.insert(keys, 'd diff')
   end
-  vim.list_extend(keys, { ']] next', shown.last_decided and 'u undo' or 'g? help' })
+  vim.list_extend(keys, { ']] next', shown.last_decided and 'CTRL-X undo' or 'g? help' })
   local hints = vim.tbl_map(function(key)
     return (key:gsub('^%S+', '%%#AgentNotesKey#%0%%*'))
   end, keys)

@@ -2,6 +2,7 @@
 
 local moves = require('agent_notes.moves')
 local reason = require('agent_notes.reason')
+local server = require('agent_notes.server')
 local text = require('agent_notes.text')
 
 local M = {}
@@ -94,10 +95,18 @@ function M.drop(client, card, words)
   reason.write(draft, ('Why drop %s?'):format(moves.name_of(card)), send)
 end
 
+--- Without a card it is the last decision made, which is named first.
 ---@param client vim.lsp.Client
----@param card agent_notes.Card
+---@param card? agent_notes.Card
 function M.undo(client, card)
-  moves.execute(client, 'agentNotes.undo', { uri = card.uri, expectedRevision = card.revision })
+  local decided = card or server.request_now(client, 'agentNotes/lastDecision', {})
+  if not decided then
+    return text.warn('You have made no decision to take back.')
+  end
+  local question = not card and ('Take back your last decision on %s?'):format(moves.name_of(decided)) or nil
+  moves.confirm(question, function()
+    moves.execute(client, 'agentNotes.undo', { uri = decided.uri, expectedRevision = decided.revision })
+  end)
 end
 
 return M

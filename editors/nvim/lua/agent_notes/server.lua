@@ -104,7 +104,7 @@ function M.request(client, method, params, on_result, on_failure)
   end)
 end
 
---- For completion and health checks, which cannot take a callback.
+--- For what cannot take a callback, and for what opens a window: keys that are typed meanwhile wait for it.
 ---@param client vim.lsp.Client
 ---@param method string
 ---@param params table

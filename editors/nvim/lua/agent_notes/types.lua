@@ -190,6 +190,7 @@
 ---@class agent_notes.DirtyMark
 ---@field uri string
 ---@field dirty boolean
+---@field base? string # For typing that is older than this server: the `base` of the last `agentNotes/merge`.
 
 ---@class agent_notes.EditArgument
 ---@field uri string
@@ -307,10 +308,12 @@
 ---@field uri string
 ---@field base? string # The text that `text` descends from. Without it, the file as the buffer last agreed with it.
 ---@field text? string # Without it, the buffer's.
+---@field beforeSave? boolean # The editor is about to save, so other writers wait until it has.
 
 ---@class agent_notes.MergeResult
 ---@field text string # It has git's markers around each conflict.
 ---@field fileText string # What it was merged with.
+---@field base string # What both descend from. Empty when that is unknown.
 ---@field hasConflicts boolean
 ---@field version integer # The buffer's version.
 
@@ -355,6 +358,7 @@
 ---@field missingCommits? agent_notes.MissingCommit[] # The finished dependencies whose code is not in the caller's checkout.
 ---@field leases? agent_notes.Lease[] # The resources that an item took on entering `work`.
 ---@field warnings? string[] # What its type or traits ask of the config in vain.
+---@field withdrawnRejection? agent_notes.Rejection # The rejection that an undo took back, so that its words need not be typed again.
 ---@field replayed? boolean # The log already had this request, so nothing ran.
 
 ---@class agent_notes.NewItemArgument

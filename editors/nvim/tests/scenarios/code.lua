@@ -83,4 +83,13 @@ suite.case('after a rejection, only what changed since', function()
   check.equal(editor.text():find('boost = 5'), nil)
 end)
 
+suite.case('a commit that comes while you read holds the decision', function()
+  submit_code()
+  open_review()
+  vault.commit('late.lua', { 'return 1' })
+  editor.expect_on_screen('Its branch has changed')
+  editor.type('s')
+  editor.expect_text('moved on by 1 commit')
+end)
+
 suite.finish()

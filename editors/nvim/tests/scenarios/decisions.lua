@@ -64,15 +64,15 @@ suite.in_both_formats(
     vault.advance('T003', 'review')
     open_inbox('◆ T002')
     local line = vim.fn.line('.')
-    editor.type('aa')
+    editor.type('<C-a><C-a>')
     editor.expect_message('Ignored a repeat')
     editor.expect_text('waiting for you 1')
-    editor.type('a')
+    editor.type('<C-a>')
     editor.expect_message('no card under the cursor')
     check.equal(vim.fn.line('.'), line)
     check.contains(vim.api.nvim_get_current_line(), '→ T002')
     check.equal(vault.metadata('T003').status, 'review')
-    editor.type(']]a')
+    editor.type(']]<C-a>')
     editor.expect_text('nothing waits for you')
   end
 )
@@ -83,7 +83,7 @@ for _, surface in ipairs({ 'inbox', 'board', 'note' }) do
     if surface == 'note' then
       editor.open('WF001')
       editor.expect_on_screen('Approve | Reject')
-      vim.keymap.set('n', 'a', '<Cmd>AgentNotes approve<CR>', { buffer = true })
+      vim.keymap.set('n', '<C-a>', '<Cmd>AgentNotes approve<CR>', { buffer = true })
     else
       vim.cmd('AgentNotes ' .. surface)
       editor.go_to('review gate')
@@ -91,16 +91,16 @@ for _, surface in ipairs({ 'inbox', 'board', 'note' }) do
     end
     local next_gate = surface == 'note' and '"status": "awaiting_output_approval"' or 'release gate'
     check.eventually('the next gate', function()
-      editor.type('a')
+      editor.type('<C-a>')
       return editor.text():find(next_gate, 1, true)
     end)
     editor.messages = {}
-    editor.type('a')
+    editor.type('<C-a>')
     editor.expect_message('Ignored a repeat')
     check.equal({ vault.metadata('WF001').status, editor.menus }, { 'awaiting_output_approval', {} })
 
     editor.pause_after('WF001')
-    editor.type('a')
+    editor.type('<C-a>')
     check.contains(editor.choose('Yes').prompt, 'WF001')
     editor.expect_message('done')
   end)

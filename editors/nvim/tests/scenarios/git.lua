@@ -29,7 +29,7 @@ suite.case('an approval is signed, and one from before is signed in the review',
   editor.open('T001')
   vim.cmd('AgentNotes review')
   editor.expect_text('is not signed')
-  editor.type('C')
+  editor.type('<C-a>')
   expect_last_event('T001', 'ApprovalConfirmed', true)
   editor.type('q')
 

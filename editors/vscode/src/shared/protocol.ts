@@ -260,6 +260,8 @@ export type DifferenceKind =
 export interface DirtyMark {
   uri: string;
   dirty: boolean;
+  /** For typing that is older than this server: the `base` of the last `agentNotes/merge`. */
+  base?: string;
 }
 
 export interface EditArgument {
@@ -415,6 +417,8 @@ export interface MergeArgument {
   base?: string;
   /** Without it, the buffer's. */
   text?: string;
+  /** The editor is about to save, so other writers wait until it has. */
+  beforeSave?: boolean;
 }
 
 export interface MergeResult {
@@ -422,6 +426,8 @@ export interface MergeResult {
   text: string;
   /** What it was merged with. */
   fileText: string;
+  /** What both descend from. Empty when that is unknown. */
+  base: string;
   hasConflicts: boolean;
   /** The buffer's version. */
   version: number;
@@ -488,6 +494,8 @@ export interface Moved {
   leases?: Lease[];
   /** What its type or traits ask of the config in vain. */
   warnings?: string[];
+  /** The rejection that an undo took back, so that its words need not be typed again. */
+  withdrawnRejection?: Rejection;
   /** The log already had this request, so nothing ran. */
   replayed?: boolean;
 }
