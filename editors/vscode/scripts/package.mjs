@@ -5,7 +5,7 @@ import path from "node:path";
 import { createVSIX } from "@vscode/vsce";
 import { build } from "esbuild";
 
-const PAGES = ["board", "agent", "reason", "review"];
+const PAGES = ["board", "agent", "review"];
 
 const extension = path.resolve(import.meta.dirname, "..");
 const repository = path.resolve(extension, "../..");

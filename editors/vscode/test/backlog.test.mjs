@@ -106,15 +106,17 @@ scenario("search follows the typing, and opens a hit at its line", async () => {
   await vscode.statusBar.getByText("Ln 5, Col 1").waitFor();
 });
 
-scenario("an item waits at its own gate, is rejected from the inbox and approved in the review", async () => {
+scenario("an item waits at its own gate, and is rejected and approved in the review", async () => {
   vault.replace(".agent-notes.yaml", "  bug:\n", "  bug:\n    approval: true\n");
   vault.replace("I003", "## Agent Metadata", "## Root cause\n\nNo scroll margin.\n\n## Agent Metadata");
   vault.advance("I003", "start", "start");
   await vscode.command("Agent Notes: Show Inbox");
-  await (await vscode.inboxButton(/I003.*review gate/, "Reject…")).click();
+  await vscode.inboxRow(/I003.*review gate/).click();
+  await button(vscode.review, "Reject").click();
   await vscode.giveReason("Still covered.");
   await eventually(() => assert.equal(vault.metadata("I003").role, "work"));
   vault.advance("I003", "start");
+  await vscode.tidy();
   await vscode.openAtStatus("I003");
   await vscode.lens("Approve").waitFor();
   await vscode.showBoard("Items in backlog");
@@ -144,4 +146,23 @@ scenario("a finished item is archived and brought back, from the board and from 
   await vscode.command("Agent Notes: Unarchive…");
   await vscode.choice("I006").click();
   await isArchived(false);
+});
+
+scenario("Edit keeps a dependency on an archived item, and an archived workflow has its board", async () => {
+  vault.run("new", "item", "Follows", "--folder", "backlog", "--id", "I020", "--depends-on", "I006");
+  vault.run("archive", vault.path("I006"));
+  await vscode.open("I020");
+  await vscode.command("Agent Notes: Edit…");
+  await vscode.choice("Dependencies").click();
+  await vscode.choice("not on the board").waitFor();
+  await vscode.choice("I001").click();
+  await button(page.locator(".quick-input-widget"), "OK").click();
+  await eventually(() => assert.deepEqual(vault.metadata("I020").dependsOn.sort(), ["I001", "I006"]));
+
+  vault.addWorkflow("WF009", "Long gone");
+  vault.advance("WF009", "cancelled");
+  vault.run("archive", vault.path("WF009"));
+  await vscode.open("WF009");
+  await vscode.command("Agent Notes: Show Board");
+  await board.getByRole("heading", { name: "Long gone" }).waitFor();
 });

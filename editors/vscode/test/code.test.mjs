@@ -62,3 +62,16 @@ scenario("after a rejection, a button opens only what changed since", async () =
   await line(diffs, "check(boost)");
   await page.locator(".tab.active", { hasText: /since your rejection.*\(1 file\)/ }).waitFor();
 });
+
+scenario("a commit that comes while you read holds the decision", async () => {
+  await openReview();
+  await vscode.decisionButton().waitFor();
+  vault.write("src/later.js", "");
+  vault.git("add", "src/later.js");
+  vault.git("commit", "-m", "Later");
+  await review.getByText("Its branch has changed while you were reading").waitFor();
+  await page.keyboard.press("Control+Enter");
+  await page.keyboard.press("s");
+  await code.getByText("has moved on by 2 commits").waitFor();
+  assert.equal(vault.metadata("T010").status, "review");
+});

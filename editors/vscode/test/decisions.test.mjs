@@ -16,7 +16,6 @@ const { vault, vscode, page, scenario } = await openWindow({
   settings: { "editor.fontSize": 10 },
   prepare: (vault) => FORMS.forEach(({ form, workflow }) => vault.addWorkflow(workflow, `Kept in ${form}`, form)),
 });
-const focusedRow = page.locator(".sidebar .customview-tree .monaco-list:focus .monaco-list-row.focused");
 
 function hasStatus(id, status) {
   return eventually(() => assert.equal(vault.metadata(id).status, status));
@@ -38,30 +37,26 @@ async function rejectFromPalette(id) {
 for (const { form, workflow, task } of FORMS) {
   const name = `${workflow} Kept in ${form}`;
 
-  scenario(`${form}: a reason of several lines outlives another note, Escape and a refusal`, async () => {
+  scenario(`${form}: a reason of several lines outlives its field, Escape and a refusal`, async () => {
     const id = task(10);
     vault.addTaskInReview(id, "Reasoned", workflow);
     await vscode.open(workflow);
     await vscode.open(id);
     await vscode.lens("Reject").click();
-    const field = await vscode.reasonField();
-    await page.keyboard.type("First");
-    await page.keyboard.press("Shift+Enter");
-    await page.locator(".tab", { hasText: workflow }).click();
-    await vscode.activeTab(workflow).waitFor();
-    await field.click();
-    await page.keyboard.press("Control+End");
-    await page.keyboard.type("Second");
-    await page.keyboard.press("Escape");
-    await gone(vscode.reasonPane);
-
-    await (await vscode.inboxButton(id, "Reject…")).click();
     await vscode.reasonField();
-    await page.keyboard.press("Shift+Enter");
+    await page.keyboard.type("First");
+    await page.keyboard.press("Escape");
+    await gone(vscode.input);
+
+    await vscode.showBoard(name);
+    await button(vscode.card(id), "Reject").click();
+    await page.keyboard.type("\nSecond\n");
     vault.replace(id, "Reasoned", "Rewritten");
-    await vscode.inboxRow("Rewritten").waitFor();
+    await vscode.card(id).getByText("Rewritten").waitFor();
     await vscode.giveReason("Third");
     await vscode.notification("nothing was written").waitFor();
+    await vscode.tidy();
+    await vscode.command("Agent Notes: Show Inbox");
 
     await rejectFromPalette(id);
     await vscode.giveReason("");
@@ -84,19 +79,6 @@ for (const { form, workflow, task } of FORMS) {
     assert.equal(await (await vscode.reasonField()).inputValue(), "");
     await vscode.giveReason("Again");
     await hasStatus(id, "blocked");
-  });
-
-  scenario(`${form}: a double click in the inbox approves one row, and the focus stays in its place`, async () => {
-    const [first, second] = [task(11), task(12)];
-    for (const id of [first, second]) vault.addTaskInReview(id, "In line", workflow);
-    await vscode.command("Agent Notes: Show Inbox");
-    await vscode.inboxRow(new RegExp(`${second}.*review gate`)).waitFor();
-    await doubleClick(await vscode.inboxButton(first, "Approve"), () => gone(vscode.inboxRow(first)));
-    await vscode.statusBar.getByText(`${name} › ${first} In line: review → verified`).waitFor();
-    await focusedRow.getByText(second).waitFor();
-    await rejectFromPalette(second);
-    await vscode.giveReason("Seen");
-    await hasStatus(second, "blocked");
   });
 
   scenario(`${form}: the palette is about the card or row in focus, not the editor's note`, async () => {
@@ -140,10 +122,11 @@ for (const { form, workflow, task } of FORMS) {
 
   scenario(`${form}: a double click passes one gate, and cancelling or finishing early is asked about`, async () => {
     vault.advance(workflow, "awaiting_review");
-    await vscode.command("Agent Notes: Show Inbox");
-    const atRelease = vscode.inboxRow(new RegExp(`${workflow}.*release gate`));
-    const approve = await vscode.inboxButton(new RegExp(`${workflow}.*review gate`), "Approve");
-    await doubleClick(approve, () => atRelease.waitFor());
+    await vscode.showBoard(name);
+    const banner = vscode.board.getByRole("region", { name: "Workflow", exact: true });
+    await banner.getByText("The review gate waits").waitFor();
+    await doubleClick(button(banner, "Approve"), () => banner.getByText("The release gate waits").waitFor());
+    await vscode.tidy();
     await vscode.openAtStatus(workflow);
     assert.equal(await vscode.dialog.count(), 0);
     await vscode.clickAnew(vscode.lens("Approve"), vscode.dialog.getByText(`Finish ${name}, although`));

@@ -70,8 +70,8 @@ scenario("the Reject lens asks for a reason, and Escape writes nothing", async (
   await vscode.lens("Reject").click();
   await vscode.reasonField();
   await page.keyboard.press("Escape");
-  await gone(vscode.reasonPane);
-  await vscode.clickAnew(vscode.lens("Reject"), vscode.reasonPane);
+  await gone(vscode.input);
+  await vscode.clickAnew(vscode.lens("Reject"), vscode.input);
   await vscode.giveReason("No test covers the empty state");
   await assertMoved("T010", "blocked");
   const rejections = vault.blocks("T010").filter((block) => block.type === "GateRejected");

@@ -37,7 +37,7 @@ scenario("the review signs an approval from before", async () => {
   await vscode.inboxRow("T001").click();
   await vscode.command("Agent Notes: Review");
   await review.getByText("Its approval is not signed").waitFor();
-  await review.locator('[aria-keyshortcuts="c"][aria-disabled="false"]', { hasText: "Sign" }).click();
+  await vscode.decisionButton("Sign").click();
   await eventually(() => assert.equal(live.lastEvent("T001").type, "ApprovalConfirmed"));
   assert.ok(live.lastEvent("T001").details.signature);
 });

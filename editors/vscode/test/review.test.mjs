@@ -24,6 +24,11 @@ async function press(key) {
   await page.keyboard.press(key);
 }
 
+async function approve() {
+  await vscode.decisionButton().waitFor();
+  await page.keyboard.press("Control+Enter");
+}
+
 function hasStatus(id, status) {
   return eventually(() => assert.equal(vault.metadata(id).status, status));
 }
@@ -35,17 +40,18 @@ scenario("criteria stand beside the evidence, and a write while reading must be 
   assert.ok(criteria.y === evidence.y && criteria.x < evidence.x);
   vault.replace("T002", "Median 11 ms", "Median 90 ms");
   await review.getByText("changed while you were reading").waitFor();
-  await page.keyboard.press("a");
+  await page.keyboard.press("Control+Enter");
   await review.getByText("Median 11 ms").waitFor();
   await press("s");
   await review.getByText("Median 90 ms").waitFor();
   assert.equal(vault.metadata("T002").status, "review");
-  await press("a");
+  await approve();
   await review.getByText("Nothing waits for you.").waitFor();
-  await press("u");
+  await vscode.decisionButton("Undo").waitFor();
+  await page.keyboard.press("Control+u");
   await hasStatus("T002", "review");
   await heading("T002").waitFor();
-  await press("a");
+  await approve();
   await hasStatus("T002", "verified");
 });
 
@@ -60,7 +66,7 @@ for (const [form, workflow, prefix] of [
     assert.equal(await review.locator(".graph path").count(), 5);
     await button(review, "Remark on Reads 10,000 rows in a minute").click();
     await page.keyboard.type("Far too slow, and no error report");
-    await page.keyboard.press("Enter");
+    await page.keyboard.press("Escape");
     await press("r");
     await vscode.giveReason("Nearly");
     await hasStatus(workflow, "blocked");
@@ -78,7 +84,7 @@ for (const [form, workflow, prefix] of [
     assert.deepEqual(await review.locator(".task :is(del, ins)").allInnerTexts(), ["minute", "second"]);
     await review.getByLabel("Your last rejection").getByText("Far too slow").waitFor();
     assert.equal(await review.locator("textarea").count(), 0);
-    await press("a");
+    await approve();
     await hasStatus(workflow, "ready");
 
     await vscode.typeIn(task, "every column", "nearly ");
@@ -98,17 +104,18 @@ scenario("a queue is worked through by keyboard, and a double press decides once
   const ids = ["T011", "T012", "T013"];
   for (const id of ids) vault.addTaskInReview(id, "Queued");
   await vscode.statusBar.getByText("3 decisions waiting").waitFor();
+  await vscode.inboxRow(/T013.*review gate/).waitFor();
   await openFromInbox(/T011.*review gate/);
   await review.getByText("1 of 3 waiting").waitFor();
   await press("n");
   await heading("T012").waitFor();
-  await press("a");
-  await page.keyboard.press("a");
+  await approve();
+  await page.keyboard.press("Control+Enter");
   await heading("T013").waitFor();
   await press("r");
   await vscode.giveReason("Later");
   await heading("T011").waitFor();
-  await press("a");
+  await approve();
   await review.getByText("Nothing waits for you.").waitFor();
   assert.deepEqual(
     ids.map((id) => vault.metadata(id).status),
@@ -151,9 +158,4 @@ scenario("an old approval is confirmed, and the user's own edit and drop need no
   await vscode.giveReason("Out of scope");
   await eventually(() => assert.equal(vault.metadata("T005").dropped, true));
   assert.deepEqual(JSON.parse(vault.run("inbox", "--json")).waiting, []);
-
-  await vscode.open("T012");
-  await vscode.command("Agent Notes: Undo Decision…");
-  await button(vscode.dialog, "Yes").click();
-  await hasStatus("T012", "review");
 });

@@ -79,7 +79,7 @@ scenario("the review", async () => {
   await vscode.inboxRow(/Import contacts.*plan gate/).click();
   await page.setViewportSize({ width: 1240, height: 860 });
   await button(vscode.review, "Approve").hover();
-  await vscode.review.locator('[aria-label="Approve"][aria-disabled="false"]').waitFor();
+  await vscode.decisionButton().waitFor();
   await shoot("vscode-review-light.png");
   await useTheme("Dark Modern", "dark");
   await shoot("vscode-review.png");

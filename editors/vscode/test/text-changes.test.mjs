@@ -5,9 +5,7 @@ import { build } from "esbuild";
 
 const entryPoints = [path.resolve(import.meta.dirname, "../src/host/text-changes.ts")];
 const { outputFiles } = await build({ entryPoints, bundle: true, format: "esm", write: false });
-const { changesBetween, withKeystrokes } = await import(
-  `data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`
-);
+const { changesBetween } = await import(`data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`);
 
 test("changes lead from any text to any other, and cut no character or line ending in two", () => {
   const pieces = ["", "a", "\r\n", "😀", "😁"];
@@ -21,9 +19,4 @@ test("changes lead from any text to any other, and cut no character or line endi
     }
     assert.equal(result, after);
   }
-});
-
-test("keys typed during a merge land where they were typed", () => {
-  assert.equal(withKeystrokes("a\nb\nc\n", "a\nb!\nc\n", "new\na\nb\nc\nend\n"), "new\na\nb!\nc\nend\n");
-  assert.equal(withKeystrokes("a\nbc\n", "a\nb\n", "longer\nbc\n"), "longer\nb\n");
 });

@@ -23,7 +23,6 @@ function statusLine(status) {
 
 async function assertSavesCleanly(id, pattern) {
   await vscode.save();
-  // In the middle of a merge the tab is clean for an instant.
   await eventually(() => assert.match(vault.read(id), pattern));
   await gone(vscode.dirtyTabs);
   await gone(vscode.notification("Failed to save"));
@@ -76,7 +75,7 @@ for (const { form, workflow, task } of FORMS) {
   });
 
   scenario(
-    `${form}: an agent's submission under typing reaches the views and the tab, and the cursor stays`,
+    `${form}: an agent's submission under typing reaches the views, a save keeps both, and the cursor stays`,
     async () => {
       const id = task(13);
       vault.addTask(id, "Submitted", workflow, ...RUNNING);
@@ -86,8 +85,7 @@ for (const { form, workflow, task } of FORMS) {
       vault.advance(id, "review");
       await vscode.statusBar.getByText("2 decisions waiting").waitFor();
       await vscode.inboxRow(new RegExp(`${id}.*review`)).waitFor();
-      await statusLine("review").waitFor();
-      await vscode.lens("Approve").waitFor();
+      await vscode.lens("Merge with the file").waitFor();
       await page.keyboard.type("way ");
       await assertSavesCleanly(id, /Half way Submitted/);
       assert.deepEqual(vault.statuses(id), ["review", "review"]);
@@ -121,32 +119,29 @@ for (const { form, workflow, task } of FORMS) {
     vault.addTask(id, "Contested", workflow);
     await vscode.typeIn(id, "Contested", "Mine ");
     vault.replace(id, "Contested", "Theirs");
+    await page.keyboard.press("Control+s");
     await button(vscode.notification("conflicts with a change"), "Merge with the file").click();
     await vscode.line("<<<<<<<").waitFor();
     await assertSavesCleanly(id, /<<<<<<<.*Mine Contested.*Theirs.*>>>>>>>/s);
   });
 
-  scenario(
-    `${form}: with auto save, undoing an agent's event is an error, and its fix puts the event back`,
-    async () => {
-      const id = task(17);
-      vault.addTask(id, "Undone", workflow, "ready");
-      codeServer.writeSettings({ ...SETTINGS, "files.autoSave": "afterDelay", "files.autoSaveDelay": 100 });
-      await vscode.typeIn(id, "Undone", "Soon ");
-      await eventually(() => assert.match(vault.read(id), /Soon Undone/));
-      await gone(vscode.dirtyTabs);
-      vault.advance(id, "claimed");
-      await statusLine("claimed").waitFor();
-      await page.keyboard.press("Control+z");
-      await eventually(() => assert.equal(vault.lastEvent(id).status, "ready"));
-      await vscode.editor.locator(".squiggly-error").first().waitFor({ state: "attached" });
-      await vscode.quickFix("Put the events back");
-      await eventually(() => assert.equal(vault.lastEvent(id).status, "claimed"));
-      await gone(vscode.editor.locator(".squiggly-error"));
-      await gone(vscode.dirtyTabs);
-      codeServer.writeSettings(SETTINGS);
-    },
-  );
+  scenario(`${form}: with auto save, an agent's event that an undo took out is put back`, async () => {
+    const id = task(17);
+    vault.addTask(id, "Undone", workflow, "ready");
+    codeServer.writeSettings({ ...SETTINGS, "files.autoSave": "afterDelay", "files.autoSaveDelay": 100 });
+    await vscode.typeIn(id, "Undone", "Soon ");
+    await eventually(() => assert.match(vault.read(id), /Soon Undone/));
+    await gone(vscode.dirtyTabs);
+    vault.advance(id, "claimed");
+    await statusLine("claimed").waitFor();
+    await page.keyboard.press("Control+z");
+    await page.keyboard.type("enough ");
+    await eventually(() => assert.match(vault.read(id), /enough /));
+    assert.deepEqual(vault.statuses(id), ["claimed", "claimed"]);
+    await gone(vscode.editor.locator(".squiggly-error"));
+    await gone(vscode.dirtyTabs);
+    codeServer.writeSettings(SETTINGS);
+  });
 }
 
 scenario("typing goes on through an agent's writes, in a note with CRLF", async () => {
@@ -156,7 +151,6 @@ scenario("typing goes on through an agent's writes, in a note with CRLF", async 
   const typing = page.keyboard.type(words, { delay: 30 });
   vault.advance("T004", "blocked", "todo", "stale");
   await typing;
-  await statusLine("stale").waitFor();
   await vscode.line(`Zero ${words}`).waitFor();
   await assertSavesCleanly("T004", new RegExp(`Zero ${words}Highlight matches\r\n`));
   assert.deepEqual(
@@ -168,18 +162,17 @@ scenario("typing goes on through an agent's writes, in a note with CRLF", async 
   );
 });
 
-scenario("a write that came while no server ran is flagged when one starts, and merged on a click", async () => {
+scenario("a write that came while no server ran is merged on a click when one starts", async () => {
   await vscode.typeIn("T003", "Cache for", "Meanwhile ");
   codeServer.writeSettings({ ...SETTINGS, "agentNotes.server.path": "~/no/such/server" });
   await vscode.notification("not a program").waitFor();
   vault.advance("T003", "blocked");
   codeServer.writeSettings(SETTINGS);
   await vscode.editor.locator(".squiggly-warning").first().waitFor({ state: "attached" });
-  // The new server cannot know which side changed a line, so it keeps both.
-  await vscode.goToLineWith("T003", '"status"');
-  await vscode.quickFix("Merge with the file");
-  await vscode.line("<<<<<<<").waitFor();
+  await vscode.lens("Merge with the file").click();
+  await statusLine("blocked").waitFor();
   await assertSavesCleanly("T003", /Meanwhile Cache.*"status": "blocked"/s);
+  assert.doesNotMatch(vault.read("T003"), /<<<<<<</);
 });
 
 scenario("completion of dependencies leaves out the task itself and those it has", async () => {

@@ -45,7 +45,9 @@ scenario("a card is approved by keyboard, while its note is open in a hidden tab
     await page.keyboard.press(key);
     await shows(focused, reached);
   }
-  await page.keyboard.press("Enter");
+  for (const key of ["Space", "Enter"]) await page.keyboard.press(key);
+  await shows(focused, /^Approve/);
+  await page.keyboard.press("Control+Enter");
   await vscode.card("T002", "verified").waitFor();
   await isOnDisk("T002", "verified");
   await shows(focused, /^T002/);
@@ -61,7 +63,7 @@ scenario("an outside write appears live, and leaves a half-typed reason and its 
   vault.advance("T003", "review");
   await vscode.card("T003", "Waiting for you").waitFor();
   await page.keyboard.type(" on phones");
-  await page.keyboard.press("Enter");
+  await page.keyboard.press("Control+Enter");
   await vscode.card("T010", "blocked").waitFor();
   await isOnDisk("T010", "blocked");
   assert.equal(vault.lastEvent("T010").details.reason, "Too slow on phones");
@@ -76,13 +78,13 @@ scenario("a stale decision writes nothing and says so, and its reason is kept fo
   vault.replace("T011", "Old title", "New title");
   await shows(vscode.card("T011"), /New title/);
   const before = [vault.read("T011"), vault.read("WF001")];
-  await page.keyboard.press("Enter");
+  await page.keyboard.press("Control+Enter");
   await vscode.notification("nothing was written").waitFor();
   assert.deepEqual([vault.read("T011"), vault.read("WF001")], before);
 
   await button(vscode.card("T011"), "Reject").click();
   assert.equal(await (await vscode.reasonField()).inputValue(), "No evidence");
-  await page.keyboard.press("Enter");
+  await page.keyboard.press("Control+Enter");
   await isOnDisk("T011", "blocked");
   assert.equal(vault.lastEvent("T011").details.reason, "No evidence");
 });
@@ -131,7 +133,7 @@ scenario("loops and missing dependencies are named", async () => {
   await gone(board.getByLabel("Problems"));
 });
 
-scenario("the inbox decides, and the Agent panel follows and moves the note", async () => {
+scenario("the inbox leads to the note, and the Agent panel follows and moves the note", async () => {
   vault.addTaskInReview("T013", "From the inbox");
   await vscode.statusBar.getByText(/decisions? waiting/).click();
   await vscode.inboxRow(/T013.*review gate/).click();
@@ -139,8 +141,7 @@ scenario("the inbox decides, and the Agent panel follows and moves the note", as
   await vscode.activeTab("T013").waitFor();
   await shows(agent.getByLabel("State"), /T013 From the inbox\s+review/);
   await shows(agent.getByLabel("Tasks"), /WF001 Offline search.*T001 Build the index\s+done/s);
-  await vscode.inboxRow("T013").hover();
-  await button(vscode.inboxRow("T013"), "Reject…").click();
+  await button(agent, "Reject").click();
   await vscode.giveReason("Needs a benchmark");
   await shows(
     agent.getByLabel("Events").getByRole("listitem").first(),

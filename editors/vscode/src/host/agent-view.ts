@@ -28,10 +28,11 @@ export class AgentView implements WebviewViewProvider, Disposable {
   }
 
   resolveWebviewView(view: WebviewView): void {
-    const page = new Page(this.services, view.webview, this.extensionUri, {
+    const page = new Page<Context | null>(this.services, view.webview, this.extensionUri, {
       name: "agent",
       isVisible: () => view.visible,
       load: () => Promise.resolve(this.note),
+      cardsOf: (note) => [note ?? undefined],
     });
     this.page = page;
     view.onDidChangeVisibility(page.refresh);

@@ -54,10 +54,16 @@ export class BoardPanel implements WebviewPanelSerializer<BoardState | undefined
   }
 
   private adopt(panel: WebviewPanel): void {
-    const page = new Page(this.services, panel.webview, this.extensionUri, {
+    const page = new Page<BoardContent>(this.services, panel.webview, this.extensionUri, {
       name: "board",
       isVisible: () => panel.visible,
       load: () => this.load(),
+      cardsOf: ({ board }) => [
+        board?.workflow,
+        ...(board?.runs ?? []),
+        ...(board?.columns.flatMap((own) => own.cards) ?? []),
+      ],
+      boardOf: ({ board }) => board?.uri,
       pickBoard: (uri) => this.pick(uri),
       filter: (filter) => (this.filter = filter),
     });

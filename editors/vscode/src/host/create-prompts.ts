@@ -1,11 +1,12 @@
 // The questions behind New Workflow and Add Task. Escape at any of them writes nothing.
 
-import { Uri, window } from "vscode";
+import { Uri } from "vscode";
 import { nameOf } from "../shared/cards";
 import type { AddTaskArgument, Board, CommandName, Heading, Mode, NewWorkflowArgument } from "../shared/protocol";
 import { currentNote } from "./current-note";
 import { openNote } from "./editors";
-import { askFolder, askText, askTitle, choiceOf, pickNote } from "./pickers";
+import { askFolder, askTitle, choiceOf, pickNote } from "./pickers";
+import { askText, pickOne, pickSeveral } from "./questions";
 import type { Argument, Server } from "./server";
 import type { Services } from "./services";
 
@@ -33,8 +34,8 @@ async function askDependencies(title: string, board: Board | null | undefined): 
   const choices = board?.columns.flatMap((column) => column.cards.map(choiceOf)) ?? [];
   if (choices.length === 0) return [];
   choices.sort((a, b) => a.label.localeCompare(b.label));
-  const options = { title, placeHolder: "What must finish first? Enter for nothing", ignoreFocusOut: true };
-  return (await window.showQuickPick(choices, { ...options, canPickMany: true }))?.map(({ note }) => note.id);
+  const picked = await pickSeveral(choices, { title, placeholder: "What must finish first? Enter for nothing" });
+  return picked?.map(({ note }) => note.id);
 }
 
 export async function create({ executor }: Services, command: CommandName, argument: Argument): Promise<void> {
@@ -47,9 +48,9 @@ export async function createWorkflow(services: Services): Promise<void> {
   const dialog = "New Workflow";
   const title = await askTitle(dialog);
   if (title === undefined) return;
-  const goal = await askText(dialog, "Goal (optional)");
+  const goal = await askText({ title: dialog, prompt: "Goal (optional)" });
   if (goal === undefined) return;
-  const mode = await window.showQuickPick(MODES, { title: dialog, placeHolder: "Approval mode", ignoreFocusOut: true });
+  const mode = await pickOne(MODES, { title: dialog, placeholder: "Approval mode" });
   if (!mode) return;
   const folder = await askFolder(dialog, await usualFolder(server, "workflow"));
   if (!folder) return;

@@ -1,10 +1,11 @@
 import { Uri, window, workspace } from "vscode";
 import { LSPErrorCodes, MessageType, ResponseError } from "vscode-languageclient/node";
+import { fullNameOf } from "../shared/cards";
 import type { Card, CommandResult, MoveArgument } from "../shared/protocol";
+import type { Drafts } from "./drafts";
 import { openNote } from "./editors";
 import { Gestures } from "./gestures";
-import type { ReasonView } from "./reason-view";
-import type { RemarkDrafts } from "./remark-drafts";
+import { askText, closeQuestions, withQuestions } from "./questions";
 import type { Argument, Server } from "./server";
 import { messageOf, notify, withoutIcons, withoutLinks } from "./text";
 
@@ -17,6 +18,7 @@ const NEEDS_REASON: Record<string, "Reject" | "Drop" | undefined> = {
 };
 
 async function isConfirmed(question: string): Promise<boolean> {
+  closeQuestions();
   // Not VS Code's usual "Cancel", which here would read as the answer "cancel the task".
   const [yes, no] = [{ title: "Yes" }, { title: "No", isCloseAffordance: true }];
   return (await window.showWarningMessage(withoutLinks(question), { modal: true }, yes, no)) === yes;
@@ -35,6 +37,13 @@ async function reportFailure({ uri }: Argument, error: unknown): Promise<void> {
   if (choice === "Open Note") await openNote(String(uri));
 }
 
+/** The status bar has room for the move alone, and not for long. */
+function reportSuccess({ saved, message, heldBack, warnings = [] }: CommandResult): void {
+  if (!saved) return;
+  window.setStatusBarMessage(`$(check) ${withoutIcons(message)}`, CONFIRMATION_MS);
+  if (heldBack !== undefined || warnings.length > 0) void notify(MessageType.Warning, message, "Close");
+}
+
 /**
  * Every write, whether from a lens, a quick fix, a view or the palette, goes through here. Each method gives
  * `undefined` when the user backed out, or after telling them why the command failed.
@@ -44,30 +53,39 @@ export class Executor {
 
   constructor(
     private readonly server: Server,
-    private readonly reasons: ReasonView,
-    private readonly remarks: RemarkDrafts,
+    private readonly drafts: Drafts,
   ) {}
 
   /** For a lens or a code action. */
   async executeClicked(command: string, argument: Argument): Promise<CommandResult | undefined> {
     if (MOVES.includes(command) && this.gestures.isRepeat()) return undefined;
-    return this.execute(command, argument);
+    // Reject asks before it writes, and its reason may be on its way already.
+    if (
+      MOVES.includes(command) &&
+      !NEEDS_REASON[command] &&
+      this.gestures.haveLensesJustChanged(String(argument.uri))
+    ) {
+      window.setStatusBarMessage("$(warning) The note's moves have just changed. Click again.", CONFIRMATION_MS);
+      return undefined;
+    }
+    return withQuestions(() => this.execute(command, argument));
   }
 
-  async execute(command: string, { confirm, ...argument }: Argument): Promise<CommandResult | undefined> {
+  /** `card` names the note in a question. */
+  async execute(command: string, { confirm, ...argument }: Argument, card?: Card): Promise<CommandResult | undefined> {
     if (typeof confirm === "string" && !(await isConfirmed(confirm))) return undefined;
     const verb = NEEDS_REASON[command];
     if (!verb) return this.send(command, argument);
     const uri = String(argument.uri);
-    const reason = typeof argument.reason === "string" ? argument.reason : await this.reasons.ask(uri, verb);
+    const reason = typeof argument.reason === "string" ? argument.reason : await this.askReason(verb, uri, card);
     if (reason === undefined) return undefined;
     const result = await this.send(command, { ...argument, reason: reason.trim() || undefined });
-    if (result) await this.reasons.forget(uri);
+    this.drafts.keepReason(uri, result ? "" : reason);
     return result;
   }
 
   /** `card` is the note as the user saw it: the server refuses the move if it has changed since. */
-  makeMove(card: Card, move: string): Promise<CommandResult | undefined> {
+  makeMove(card: Card, move: string, reason?: string): Promise<CommandResult | undefined> {
     const offer = card.moves.find((offered) => offered.move === move);
     const argument: MoveArgument = {
       uri: card.uri,
@@ -75,18 +93,38 @@ export class Executor {
       expectedRevision: card.revision,
       confirm: offer?.heldBack ? undefined : offer?.confirm,
     };
-    if (move === "approve" || move === "reject") return this.execute(`agentNotes.${move}`, { ...argument });
+    if (move === "approve" || move === "reject")
+      return this.execute(`agentNotes.${move}`, { ...argument, reason }, card);
     argument[card.kind === "item" ? "trigger" : "to"] = move;
     return this.execute("agentNotes.advance", { ...argument });
   }
 
+  /** It asks the server nothing first, because the user may be typing already. */
+  private async askReason(verb: string, uri: string, card: Card | undefined): Promise<string | undefined> {
+    const draft = this.drafts.reasonOf(uri);
+    // The field has one line, and would drop the others' breaks.
+    const oneLine = draft.replace(/\s*\n\s*/g, " ");
+    const reason = await askText({
+      title: `${verb} ${card ? fullNameOf(card) : workspace.asRelativePath(Uri.parse(uri))}`,
+      prompt: verb === "Drop" ? "Why?" : "What has to change?",
+      value: oneLine,
+      onTyping: (text) => this.drafts.keepReason(uri, text),
+    });
+    return reason === oneLine ? draft : reason;
+  }
+
   private async send(command: string, argument: Argument): Promise<CommandResult | undefined> {
+    closeQuestions();
     try {
-      const remarks = DECISIONS.includes(command) ? this.remarks.of(String(argument.uri)) : [];
+      const remarks = DECISIONS.includes(command) ? this.drafts.remarksOf(String(argument.uri)) : [];
       const sent = this.server.execute(command, remarks.length > 0 ? { ...argument, remarks } : argument);
       const result = await (MOVES.includes(command) ? this.gestures.during(sent) : sent);
-      if (remarks.length > 0) await this.remarks.keep(String(argument.uri), []);
-      if (result.saved) window.setStatusBarMessage(`$(check) ${withoutIcons(result.message)}`, CONFIRMATION_MS);
+      if (remarks.length > 0) this.drafts.keepRemarks(result.uri, []);
+      if (result.withdrawnRejection) {
+        this.drafts.keepReason(result.uri, result.withdrawnRejection.reason ?? "");
+        this.drafts.keepRemarks(result.uri, result.withdrawnRejection.remarks ?? []);
+      }
+      reportSuccess(result);
       return result;
     } catch (error) {
       void reportFailure(argument, error);

@@ -1,10 +1,12 @@
-import { commands, window, workspace, type ExtensionContext, type Uri } from "vscode";
+import { commands, Uri, window, workspace, type ExtensionContext } from "vscode";
+import type { Card } from "../shared/protocol";
 import { AgentView } from "./agent-view";
 import { archive } from "./archive-prompts";
 import { BoardPanel } from "./board-panel";
 import { CodeDiffs } from "./code-diffs";
 import { createTask, createWorkflow } from "./create-prompts";
 import { currentNote } from "./current-note";
+import { Drafts } from "./drafts";
 import { drop, edit, undoDecision } from "./edit-prompts";
 import { BOARD_VIEW_TYPE, openNote, REVIEW_VIEW_TYPE } from "./editors";
 import { Executor } from "./execute";
@@ -15,8 +17,8 @@ import { PATH_SETTING } from "./locate";
 import { Merger } from "./merger";
 import { advance, pickWaiting } from "./move-prompts";
 import { watchOutsideNotes } from "./outside-notes";
-import { ReasonView } from "./reason-view";
-import { RemarkDrafts } from "./remark-drafts";
+import { withQuestions } from "./questions";
+import { keepCursorsOnReload } from "./reloads";
 import { ReviewPanel } from "./review-panel";
 import { search } from "./search-picker";
 import { LOG_SETTING, Server } from "./server";
@@ -26,7 +28,7 @@ import { Subject } from "./subject";
 let running: Server | undefined;
 
 /** A menu passes what was clicked: a row of the inbox, an editor's URI, or from the palette nothing. */
-type Clicked = Pick<InboxRow, "card"> | Uri | undefined;
+type Clicked = Pick<InboxRow, "card"> | Uri | null | undefined;
 
 function cardOf(clicked: Clicked) {
   return clicked && "card" in clicked ? clicked.card : undefined;
@@ -35,37 +37,42 @@ function cardOf(clicked: Clicked) {
 /** The server's own commands (`agentNotes.approve` and so on) exist only while it runs, so these have other names. */
 function commandsOf(services: Services, board: BoardPanel, review: ReviewPanel, inbox: InboxView) {
   const { server, executor, subject } = services;
-  const withServer = (run: (clicked: Clicked) => Promise<void> | void) => async (clicked: Clicked) => {
-    if (!(await server.isRunning())) await server.restart();
-    if (await server.isRunning()) await run(clicked);
-  };
-  const decide = (move: "approve" | "reject", title: string) => async (clicked: Clicked) => {
-    const given = cardOf(clicked);
-    if (given && executor.gestures.isRepeat()) return;
-    const isInInbox = given !== undefined || subject.place === "inbox";
+  const withServer = (run: (clicked: Clicked) => Promise<void> | void) => (clicked: Clicked) =>
+    withQuestions(async () => {
+      if (!(await server.isRunning())) await server.restart();
+      if (await server.isRunning()) await run(clicked);
+    });
+  /** While the inbox refreshes, a row's menu can pass an empty argument. The note in focus is not meant then. */
+  const onNote =
+    (run: (card: Card | undefined) => Promise<void>) =>
+    async (...clicked: Clicked[]) => {
+      const card = cardOf(clicked[0]);
+      if (card || clicked.length === 0 || clicked[0] instanceof Uri) await withServer(() => run(card))(undefined);
+    };
+  const decide = (move: "approve" | "reject", title: string) => async (given: Card | undefined) => {
     const card = given ?? (await pickWaiting(services, title));
-    if (card) await (isInInbox ? inbox.decide(card, move) : executor.makeMove(card, move));
+    if (card) await executor.makeMove(card, move);
   };
   return {
-    advanceNote: withServer((clicked) => advance(services, cardOf(clicked))),
-    approveNote: withServer(decide("approve", "Approve")),
-    rejectNote: withServer(decide("reject", "Reject")),
+    advanceNote: onNote((card) => advance(services, card)),
+    approveNote: onNote(decide("approve", "Approve")),
+    rejectNote: onNote(decide("reject", "Reject")),
     reviewNote: withServer(async (clicked) => {
       const meant = clicked ? (cardOf(clicked) ?? (await currentNote(server))) : await subject.card();
       review.show(meant?.uri);
     }),
-    editNote: withServer((clicked) => edit(services, cardOf(clicked))),
-    dropNote: withServer((clicked) => drop(services, cardOf(clicked))),
-    archiveNote: withServer((clicked) => archive(services, false, cardOf(clicked))),
-    unarchiveNote: withServer((clicked) => archive(services, true, cardOf(clicked))),
-    undoDecision: withServer((clicked) => undoDecision(services, cardOf(clicked))),
+    editNote: onNote((card) => edit(services, card)),
+    dropNote: onNote((card) => drop(services, card)),
+    archiveNote: onNote((card) => archive(services, false, card)),
+    unarchiveNote: onNote((card) => archive(services, true, card)),
+    undoDecision: onNote((card) => undoDecision(services, card)),
     createWorkflow: withServer(() => createWorkflow(services)),
     createTask: withServer(() => createTask(services)),
     createItem: withServer(() => createItem(services)),
     searchNotes: withServer(() => search(server)),
     showBoard: async (clicked: Clicked) => {
-      const meant = clicked ? cardOf(clicked) : await subject.card();
-      board.show((meant ?? (await currentNote(server)))?.uri);
+      const meant = clicked ? cardOf(clicked)?.uri : await subject.board();
+      board.show(meant ?? (await currentNote(server))?.uri);
     },
     showInbox: () => inbox.focus(),
     restartServer: () => server.restart(),
@@ -74,23 +81,25 @@ function commandsOf(services: Services, board: BoardPanel, review: ReviewPanel, 
 }
 
 export function activate(context: ExtensionContext): void {
-  const { extensionPath, extensionUri, subscriptions } = context;
-  const server: Server = new Server(extensionPath, (command, argument) => executor.executeClicked(command, argument));
-  const reasons = new ReasonView(server, context);
-  const remarks = new RemarkDrafts(context.workspaceState);
-  const executor = new Executor(server, reasons, remarks);
-  const services = { server, executor, remarks, subject: new Subject(server) };
+  const { extensionUri, subscriptions } = context;
+  const server: Server = new Server(context, {
+    onShown: (lenses) => executor.gestures.sawLenses(lenses),
+    onCommand: (command, argument) => executor.executeClicked(command, argument),
+  });
+  const drafts = new Drafts(context.workspaceState);
+  const executor: Executor = new Executor(server, drafts);
+  const services = { server, executor, drafts, subject: new Subject(server) };
   const board = new BoardPanel(services, extensionUri);
   const codeDiffs = new CodeDiffs(server);
   const review = new ReviewPanel(services, codeDiffs, extensionUri);
   const inbox = new InboxView(services);
   subscriptions.push(
-    reasons,
     codeDiffs,
     services.subject,
     inbox,
     new AgentView(services, extensionUri),
     new Merger(server),
+    keepCursorsOnReload(),
     watchOutsideNotes(),
     window.registerWebviewPanelSerializer(BOARD_VIEW_TYPE, board),
     window.registerWebviewPanelSerializer(REVIEW_VIEW_TYPE, review),

@@ -1,17 +1,35 @@
-/** The usual limit of a double click, and the usual delay before a held key repeats. */
-const REPEAT_MS = 500;
+import type { CodeLens } from "vscode";
+import type { MoveArgument } from "../shared/protocol";
+
+/** The usual limit of a double click. Nobody reads a lens and clicks it in less. */
+const GLANCE_MS = 500;
 
 /**
- * One gesture makes one move. VS Code gives a lens or an inbox button no click count, and by the second click another
- * row or the next gate may be under the pointer. So only the time tells it from a new decision.
+ * One click on a lens makes one move, and the one that was aimed at. VS Code gives a lens no click count, and by the
+ * time of a click another move may be under the pointer. So only the time tells.
  */
 export class Gestures {
   private lastAt = -Infinity;
   private moves = 0;
+  /** By the URI in their commands. */
+  private readonly lenses = new Map<string, { offered: string; since: number }>();
 
-  /** Call it once for each click or key. */
+  sawLenses(lenses: CodeLens[]): void {
+    const argument = lenses[0]?.command?.arguments?.[0] as MoveArgument | undefined;
+    if (!argument) return;
+    const offered = JSON.stringify(lenses.map((lens) => lens.command?.title));
+    const before = this.lenses.get(argument.uri);
+    if (before?.offered === offered) return;
+    this.lenses.set(argument.uri, { offered, since: before ? performance.now() : -Infinity });
+  }
+
+  haveLensesJustChanged(uri: string): boolean {
+    return performance.now() - (this.lenses.get(uri)?.since ?? -Infinity) < GLANCE_MS;
+  }
+
+  /** Call it once for each click. */
   isRepeat(): boolean {
-    const isRepeat = this.moves > 0 || performance.now() - this.lastAt < REPEAT_MS;
+    const isRepeat = this.moves > 0 || performance.now() - this.lastAt < GLANCE_MS;
     this.lastAt = performance.now();
     return isRepeat;
   }

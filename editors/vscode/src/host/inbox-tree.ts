@@ -82,6 +82,18 @@ export function treeOf(inbox: Inbox | undefined): InboxRow[] {
 }
 
 /** The rows of notes, from top to bottom. */
-export function notesIn(rows: InboxRow[]): InboxRow[] {
+function notesIn(rows: InboxRow[]): InboxRow[] {
   return rows.flatMap((row) => (row.card ? [row] : notesIn(row.children)));
+}
+
+function lookOf({ item, children }: InboxRow): unknown {
+  return [item.id, item.label, item.description, item.tooltip, item.command?.command, children.map(lookOf)];
+}
+
+/** If both trees look the same, gives the rows of `shown` the newer cards. */
+export function updateCards(shown: InboxRow[], newer: InboxRow[]): boolean {
+  if (JSON.stringify(shown.map(lookOf)) !== JSON.stringify(newer.map(lookOf))) return false;
+  const cards = notesIn(newer);
+  notesIn(shown).forEach((row, at) => (row.card = cards[at]?.card));
+  return true;
 }

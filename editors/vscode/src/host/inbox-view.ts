@@ -1,3 +1,4 @@
+import { setTimeout as pause } from "node:timers/promises";
 import {
   commands,
   Disposable,
@@ -10,12 +11,16 @@ import {
 import { keyOf } from "../shared/cards";
 import type { Card, Inbox } from "../shared/protocol";
 import { coalesced } from "./coalesced";
-import { notesIn, treeOf, type InboxRow } from "./inbox-tree";
+import { windowCaughtUp } from "./edits";
+import { treeOf, updateCards, type InboxRow } from "./inbox-tree";
 import { announceNewDecisions } from "./new-decisions";
 import type { Services } from "./services";
+import type { Place } from "./subject";
+
+const LONGEST_DRAWING_MS = 1000;
 
 /** The inbox across workflows, with its count of decisions on the view's icon and in the status bar. */
-export class InboxView implements TreeDataProvider<InboxRow>, Disposable {
+export class InboxView implements TreeDataProvider<InboxRow>, Disposable, Place {
   private readonly changed = new EventEmitter<void>();
   readonly onDidChangeTreeData = this.changed.event;
   private readonly view = window.createTreeView("agentNotes.inbox", { treeDataProvider: this });
@@ -24,6 +29,11 @@ export class InboxView implements TreeDataProvider<InboxRow>, Disposable {
   private inbox: Inbox | undefined;
 
   private rows: InboxRow[] = [];
+  /** The `keyOf` of the card on the row that has the focus. */
+  private focused: string | undefined;
+  private wasDrawn = false;
+  private onDrawn: (() => void) | undefined;
+  private selected: readonly InboxRow[] = [];
 
   constructor(private readonly services: Services) {
     const { server } = services;
@@ -32,9 +42,7 @@ export class InboxView implements TreeDataProvider<InboxRow>, Disposable {
     this.status.command = "agentNotes.showInbox";
     this.subscriptions = Disposable.from(
       server.onDidChange(coalesced(server.log, () => this.refresh())),
-      this.view.onDidChangeSelection(({ selection: [row] }) => {
-        if (row) services.subject.point("inbox", row.card);
-      }),
+      this.view.onDidChangeSelection(({ selection }) => this.followSelection(selection)),
       this.view,
       this.status,
       this.changed,
@@ -42,6 +50,10 @@ export class InboxView implements TreeDataProvider<InboxRow>, Disposable {
   }
 
   getChildren(parent?: InboxRow): InboxRow[] {
+    if (parent) {
+      this.wasDrawn = true;
+      this.onDrawn?.();
+    }
     return parent?.children ?? this.rows;
   }
 
@@ -53,31 +65,43 @@ export class InboxView implements TreeDataProvider<InboxRow>, Disposable {
     return row.item;
   }
 
-  async focus(): Promise<void> {
-    await commands.executeCommand("agentNotes.inbox.focus");
-    this.services.subject.point("inbox", this.view.selection[0]?.card);
+  card(): Card | undefined {
+    const { waiting = [], stuck = [], ready = [] } = this.inbox ?? {};
+    return [...waiting, ...stuck, ...ready].find((card) => keyOf(card) === this.focused);
   }
 
-  /** Makes the decision, and leaves the focus on the row that takes the card's place. */
-  async decide(card: Card, move: "approve" | "reject"): Promise<void> {
-    const place = notesIn(this.rows).findIndex((row) => row.card && keyOf(row.card) === keyOf(card));
-    if (!(await this.services.executor.makeMove(card, move))) return;
-    await this.refresh();
-    const waiting = notesIn(this.rows.slice(0, 1));
-    const next = waiting[place] ?? waiting.at(-1);
-    if (next && this.view.visible) await this.view.reveal(next, { focus: true });
+  async focus(): Promise<void> {
+    this.services.subject.point(this);
+    const firstRows = this.wasDrawn ? undefined : new Promise<void>((resolve) => (this.onDrawn = resolve));
+    await commands.executeCommand("agentNotes.inbox.focus");
+    if (!firstRows) return;
+    // A tree without rows cannot take the focus, and the first time it has none yet.
+    await Promise.race([firstRows, pause(LONGEST_DRAWING_MS)]);
+    await windowCaughtUp();
+    await commands.executeCommand("agentNotes.inbox.focus");
   }
 
   dispose(): void {
     this.subscriptions.dispose();
   }
 
+  /** VS Code tells only of the selection. So package.json makes each arrow key select its row for an instant. */
+  private followSelection(selection: readonly InboxRow[]): void {
+    const added = selection.find((row) => !this.selected.some(({ item }) => item.id === row.item.id));
+    this.selected = selection;
+    if (!added) return;
+    this.focused = added.card && keyOf(added.card);
+    this.services.subject.point(this);
+  }
+
   private async refresh(): Promise<void> {
     const inbox = await this.services.server.inbox();
-    if (JSON.stringify(inbox) !== JSON.stringify(this.inbox)) {
-      if (this.inbox && inbox) void announceNewDecisions(this.inbox.waiting, inbox.waiting);
-      this.inbox = inbox;
-      this.rows = treeOf(inbox);
+    if (this.inbox && inbox) void announceNewDecisions(this.inbox.waiting, inbox.waiting);
+    this.inbox = inbox;
+    const rows = treeOf(inbox);
+    // VS Code drops a click that comes while the tree is redrawn, so a write that changes no row redraws nothing.
+    if (!updateCards(this.rows, rows)) {
+      this.rows = rows;
       this.changed.fire();
     }
     this.showCount(inbox?.waiting.length ?? 0);

@@ -1,11 +1,12 @@
 // The questions behind New Item. The server gives the choices. Escape at any of them writes nothing.
 
-import { window, type QuickPickItem } from "vscode";
+import type { QuickPickItem } from "vscode";
 import { MessageType } from "vscode-languageclient/node";
 import { nameOf, spoken } from "../shared/cards";
 import type { ItemChoice, ItemChoices, NewItemArgument } from "../shared/protocol";
 import { create, usualFolder } from "./create-prompts";
-import { askFolder, askTitle, listOptions } from "./pickers";
+import { askFolder, askTitle } from "./pickers";
+import { pickOne, pickSeveral } from "./questions";
 import type { Services } from "./services";
 import { notify, withoutIcons } from "./text";
 
@@ -14,9 +15,12 @@ const DIALOG = "New Item";
 type Answer = Partial<NewItemArgument>;
 type Question = (choices: ItemChoices) => Promise<Answer | undefined>;
 
-async function pickOne(placeHolder: string, rows: (QuickPickItem & { answer: Answer })[]): Promise<Answer | undefined> {
+async function pickAnswer(
+  placeholder: string,
+  rows: (QuickPickItem & { answer: Answer })[],
+): Promise<Answer | undefined> {
   if (rows.length < 2) return {};
-  return (await window.showQuickPick(rows, { ...listOptions(DIALOG), placeHolder }))?.answer;
+  return (await pickOne(rows, { title: DIALOG, placeholder }))?.answer;
 }
 
 function rowOf(item: ItemChoice): QuickPickItem {
@@ -24,7 +28,7 @@ function rowOf(item: ItemChoice): QuickPickItem {
 }
 
 const askType: Question = ({ types }) =>
-  pickOne(
+  pickAnswer(
     "Type",
     types.map(({ itemType, needs }) => ({
       label: withoutIcons(itemType ?? "No type"),
@@ -34,7 +38,7 @@ const askType: Question = ({ types }) =>
   );
 
 const askPriority: Question = ({ priorities }) =>
-  pickOne(
+  pickAnswer(
     "Priority",
     priorities.map(({ priority, meaning, usual }) => ({
       label: priority,
@@ -44,16 +48,16 @@ const askPriority: Question = ({ priorities }) =>
   );
 
 const askParent: Question = ({ items }) =>
-  pickOne("What is it a part of?", [
+  pickAnswer("What is it a part of?", [
     { label: "No parent", answer: {} },
     ...items.map((item) => ({ ...rowOf(item), answer: { parentId: item.id } })),
   ]);
 
 const askDependencies: Question = async ({ items }) => {
   if (items.length === 0) return {};
-  const picked = await window.showQuickPick(
+  const picked = await pickSeveral(
     items.map((item) => ({ ...rowOf(item), id: item.id })),
-    { ...listOptions(DIALOG), placeHolder: "What must finish first? Enter for nothing", canPickMany: true },
+    { title: DIALOG, placeholder: "What must finish first? Enter for nothing" },
   );
   if (!picked) return undefined;
   return picked.length > 0 ? { dependsOn: picked.map(({ id }) => id) } : {};

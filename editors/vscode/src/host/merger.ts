@@ -1,45 +1,42 @@
-import { Disposable, Uri, window, workspace, type TextDocument } from "vscode";
+import { readFileSync, statSync, utimesSync } from "node:fs";
+import { Disposable, EndOfLine, Uri, workspace, type TextDocument } from "vscode";
 import { MessageType } from "vscode-languageclient/node";
-import type { FileChanged } from "../shared/protocol";
-import { coalesced } from "./coalesced";
-import { activeEditorOf, tabOf, whileActive } from "./editors";
-import { reloadWith } from "./reload";
+import type { MergeResult } from "../shared/protocol";
+import { applyChanges } from "./edits";
 import type { Server } from "./server";
 import { messageOf, notify } from "./text";
+import { changesBetween } from "./text-changes";
 
-/** A reload moves the cursor for an instant, so it waits for a pause in the typing. */
-const PAUSE_MS = 500;
+/** VS Code saves without us after 1.5 s. */
+const SAVE_PATIENCE_MS = 1000;
+const CLICK_PATIENCE_MS = 10_000;
+/** A save that has not been reported by then has failed. */
+const SAVE_RETRY_MS = 1500;
+const MOST_SAVE_RETRIES = 20;
 const MERGE = "Merge with the file";
 
+type Outcome = MergeResult | "no note" | "conflict" | "overtaken";
+
+function withLineFeeds(text: string): string {
+  return text.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n");
+}
+
 /**
- * Decides when an unsaved note is merged with its changed file. VS Code reloads only the active editor, and to switch
- * editors would send the user's keys astray. So a note waits until it is looked at, saved or decided on.
+ * Merges an unsaved note with its file, when it is saved or the user has acted on it. A merge is an ordinary edit of
+ * the lines that differ, so it is safe while they type.
  */
 export class Merger implements Disposable {
-  /** `asked`: conflicts are marked too. `isUrgent`: the user has just acted on it, so the focus may go there. */
-  private readonly outdated = new Map<TextDocument, { asked: boolean; isUrgent: boolean }>();
-  /** Their last save is under way, or has failed. */
-  private readonly saving = new Set<TextDocument>();
+  private readonly retries = new Map<TextDocument, { timer?: NodeJS.Timeout; count: number }>();
   private readonly warned = new WeakSet<TextDocument>();
-  private merging: TextDocument | undefined;
-  private typing: NodeJS.Timeout | undefined;
-  private readonly run: () => void;
   private readonly subscriptions: Disposable;
 
   constructor(private readonly server: Server) {
-    this.run = coalesced(server.log, () => this.mergeDue());
     this.subscriptions = Disposable.from(
-      server.onDidChangeFile((change) => this.add(change)),
-      server.onDidExecute((uri) => this.hurry(uri)),
-      window.onDidChangeActiveTextEditor(this.run),
-      window.tabGroups.onDidChangeTabs(this.run),
-      workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
-        if (!document.isDirty && document !== this.merging) this.saving.delete(document);
-        if (contentChanges.length > 0 && document === window.activeTextEditor?.document) this.awaitPause();
-      }),
-      workspace.onWillSaveTextDocument(({ document }) => {
-        this.saving.add(document);
-        this.run();
+      server.onDidChangeFile(({ uri, asked }) => asked && this.mergeOnClick(uri, true)),
+      server.onDidExecute((uri) => this.mergeOnClick(uri, false)),
+      workspace.onWillSaveTextDocument((event) => {
+        const { languageId, uri } = event.document;
+        if (languageId === "markdown" && uri.scheme === "file") event.waitUntil(this.prepareSave(event.document));
       }),
       workspace.onDidSaveTextDocument((document) => this.forget(document)),
       workspace.onDidCloseTextDocument((document) => this.forget(document)),
@@ -47,81 +44,76 @@ export class Merger implements Disposable {
   }
 
   dispose(): void {
-    clearTimeout(this.typing);
+    [...this.retries.keys()].forEach((document) => this.forget(document));
     this.subscriptions.dispose();
   }
 
   private forget(document: TextDocument): void {
-    this.saving.delete(document);
+    clearTimeout(this.retries.get(document)?.timer);
+    this.retries.delete(document);
     this.warned.delete(document);
   }
 
-  private add({ uri, asked }: FileChanged): void {
+  private async merge(document: TextDocument, deadline: number, how: "save" | "click" | "markers"): Promise<Outcome> {
+    while (performance.now() < deadline) {
+      const merged = await this.server.merge(document, { beforeSave: how === "save" });
+      if (!merged) return "no note";
+      if (merged.version !== document.version) continue;
+      if (merged.hasConflicts && how !== "markers") return "conflict";
+      const [held, text] = [document.getText(), withLineFeeds(merged.text)];
+      const wanted = document.eol === EndOfLine.CRLF ? text.replaceAll("\n", "\r\n") : text;
+      if (await applyChanges(document, changesBetween(held, wanted))) return merged;
+    }
+    return "overtaken";
+  }
+
+  private async mergeOnClick(uri: string, marksConflicts: boolean): Promise<void> {
     const wanted = Uri.parse(uri).toString();
     const document = workspace.textDocuments.find((open) => open.uri.toString() === wanted);
-    if (!document) return;
-    if (asked || !this.outdated.has(document)) this.outdated.set(document, { asked, isUrgent: asked });
-    this.run();
-  }
-
-  /** A note on screen must not go on showing the status from before a decision. */
-  private hurry(uri: string): void {
-    const decided = Uri.parse(uri).toString();
-    for (const [document, wish] of this.outdated) {
-      wish.isUrgent ||= document.uri.toString() === decided && tabOf(document)?.isActive === true;
-    }
-    this.run();
-  }
-
-  private awaitPause(): void {
-    clearTimeout(this.typing);
-    this.typing = setTimeout(() => {
-      this.typing = undefined;
-      this.run();
-    }, PAUSE_MS);
-  }
-
-  private async mergeDue(): Promise<void> {
-    for (const [document, wish] of [...this.outdated]) {
-      const isInPause = this.typing === undefined && activeEditorOf(document) !== undefined;
-      if (document.isDirty && !isInPause && !wish.isUrgent && !this.saving.has(document)) continue;
-      this.outdated.delete(document);
-      this.merging = document;
-      try {
-        if (await this.merge(document, wish.asked)) continue;
-      } catch (error) {
-        const file = workspace.asRelativePath(document.uri);
-        void notify(MessageType.Error, `${file} was not merged with its file. ${messageOf(error)}`);
-        continue;
-      } finally {
-        this.merging = undefined;
-      }
-      this.outdated.set(document, wish);
-      this.run();
+    if (!document || (!document.isDirty && !marksConflicts)) return;
+    try {
+      const deadline = performance.now() + CLICK_PATIENCE_MS;
+      const outcome = await this.merge(document, deadline, marksConflicts ? "markers" : "click");
+      if (outcome === "conflict") void this.offerMerge(document);
+      if (typeof outcome === "string") return;
+      this.warned.delete(document);
+      // Nothing is left unsaved, and only a save makes VS Code see that.
+      const isInFile = withLineFeeds(document.getText()) === withLineFeeds(outcome.fileText);
+      await (isInFile ? document.save() : this.server.rememberBase(document));
+    } catch (error) {
+      this.report(document, error);
     }
   }
 
-  /** Gives false when typing or a change of tabs came in between. */
-  private async merge(document: TextDocument, asked: boolean): Promise<boolean> {
-    if (document.isClosed || (!document.isDirty && !asked)) return true;
-    // VS Code skips a reload during a save, and this is the one way to wait for that save to fail.
-    if (this.saving.has(document) && (await document.save())) return true;
-
-    const merged = await this.server.merge({ uri: document.uri.toString() });
-    if (!merged) return true;
-    // Nobody asked for markers to be saved.
-    if (merged.hasConflicts) this.saving.delete(document);
-    if (merged.hasConflicts && !asked) {
-      void this.offerMerge(document);
-      return true;
+  private async prepareSave(document: TextDocument): Promise<void> {
+    clearTimeout(this.retries.get(document)?.timer);
+    const deadline = performance.now() + SAVE_PATIENCE_MS;
+    try {
+      const outcome = await this.merge(document, deadline, "save");
+      if (outcome === "conflict") void this.offerMerge(document);
+      if (outcome === "conflict" || outcome === "no note" || !document.isDirty) return;
+      // Later than this, VS Code may be writing the text from before the merge.
+      const isInTime = outcome !== "overtaken" && performance.now() < deadline;
+      const putTimeBack = isInTime ? allowSave(document, outcome.fileText) : undefined;
+      this.retryUnlessSaved(document, putTimeBack);
+    } catch (error) {
+      this.report(document, error);
     }
-    const isDone = await whileActive(document, async () => {
-      const editor = activeEditorOf(document);
-      return editor !== undefined && merged.version === document.version && reloadWith(this.server, editor, merged);
-    });
-    if (isDone) this.warned.delete(document);
-    if (isDone && this.saving.has(document)) await document.save();
-    return isDone;
+  }
+
+  /** VS Code refuses a save that was not allowed, and then stops saving that tab by itself. */
+  private retryUnlessSaved(document: TextDocument, putTimeBack: (() => void) | undefined): void {
+    const count = (this.retries.get(document)?.count ?? 0) + 1;
+    const retry = () => {
+      if (putTimeBack) putTimeBack();
+      else if (count <= MOST_SAVE_RETRIES && document.isDirty) void document.save();
+    };
+    this.retries.set(document, { count, timer: setTimeout(retry, SAVE_RETRY_MS) });
+  }
+
+  private report(document: TextDocument, error: unknown): void {
+    const file = workspace.asRelativePath(document.uri);
+    void notify(MessageType.Error, `${file} was not merged with its file. ${messageOf(error)}`);
   }
 
   private async offerMerge(document: TextDocument): Promise<void> {
@@ -129,6 +121,27 @@ export class Merger implements Disposable {
     this.warned.add(document);
     const file = workspace.asRelativePath(document.uri);
     const message = `Your typing in ${file} conflicts with a change to its file. A merge keeps both, between markers.`;
-    if (await notify(MessageType.Warning, message, MERGE)) this.add({ uri: document.uri.toString(), asked: true });
+    const choice = await notify(MessageType.Warning, message, MERGE);
+    this.warned.delete(document);
+    if (choice) await this.mergeOnClick(document.uri.toString(), true);
   }
+}
+
+/**
+ * VS Code refuses to save over a file that is newer than the one it loaded, and has no call to say that the change
+ * was merged. So the file is dated back, provided that it still holds the text that was merged. Any later write is
+ * newer again, and is not saved over. Gives the way to undo this, for a save that fails for another reason.
+ */
+function allowSave({ uri: { fsPath } }: TextDocument, fileText: string): (() => void) | undefined {
+  const { atime, mtime } = statSync(fsPath);
+  if (withLineFeeds(readFileSync(fsPath, "utf8")) !== withLineFeeds(fileText)) return undefined;
+  const setTime = (time: Date | number) => {
+    try {
+      if (time === 0 || statSync(fsPath).mtimeMs === 0) utimesSync(fsPath, atime, time);
+    } catch {
+      // Only its owner may date a file. VS Code then asks, and Overwrite loses nothing.
+    }
+  };
+  setTime(0);
+  return () => setTime(mtime);
 }

@@ -1,10 +1,10 @@
 // The palette's and the inbox's ways to move a note. From the palette, nothing moves before its name has been shown.
 
-import { window } from "vscode";
 import { MessageType } from "vscode-languageclient/node";
 import { fullNameOf, keyOf, spoken } from "../shared/cards";
 import type { Card } from "../shared/protocol";
-import { listOptions, pickNote } from "./pickers";
+import { pickNote } from "./pickers";
+import { pickOne } from "./questions";
 import type { Services } from "./services";
 import { notify, withoutIcons } from "./text";
 
@@ -37,6 +37,6 @@ export async function advance(services: Services, given?: Card): Promise<void> {
     detail: heldBack && withoutIcons(heldBack),
   }));
   const title = `${fullNameOf(card)} is ${spoken(card.status)}`;
-  const choice = await window.showQuickPick(choices, listOptions(title));
+  const choice = await pickOne(choices, { title });
   if (choice) await services.executor.makeMove(card, choice.move);
 }

@@ -1,11 +1,13 @@
 import { commands, Disposable, type Uri, type Webview } from "vscode";
 import { MessageType } from "vscode-languageclient/node";
+import { keyOf } from "../shared/cards";
 import type { FromPage, FromReview, ToPage } from "../shared/page-messages";
 import type { BoardFilter, Card } from "../shared/protocol";
 import { coalesced } from "./coalesced";
 import { openNote } from "./editors";
 import type { Services } from "./services";
 import { loadPage } from "./shell";
+import type { Place } from "./subject";
 import { messageOf, notify } from "./text";
 
 export interface PageSource<Content> {
@@ -13,16 +15,22 @@ export interface PageSource<Content> {
   isVisible(): boolean;
   /** `undefined` while the server is not running. */
   load(): Promise<Content | undefined>;
+  /** The cards that a palette command can be about. The first is meant unless another has the focus. */
+  cardsOf(content: Content): (Card | undefined)[];
+  boardOf?(content: Content): string | undefined;
   pickBoard?(uri: string): void;
   filter?(filter: BoardFilter): void;
   /** For a page that does more than make the move. */
-  move?(card: Card, move: string): Promise<void>;
+  move?(card: Card, move: string, reason?: string): Promise<unknown>;
   handleReview?(message: FromReview): Promise<void>;
 }
 
 /** The extension's end of a webview: keeps it current, and carries out what the user does in it. */
-export class Page<Content> implements Disposable {
+export class Page<Content> implements Disposable, Place {
   readonly refresh: () => void;
+  private shown: Content | undefined;
+  /** The `keyOf` of the card in focus. */
+  private focused: string | undefined;
   private readonly subscriptions: Disposable;
 
   constructor(
@@ -41,14 +49,28 @@ export class Page<Content> implements Disposable {
     loadPage(webview, extensionUri, source.name);
   }
 
+  card(): Card | undefined {
+    const cards = this.shown === undefined ? [] : this.source.cardsOf(this.shown);
+    const card = cards.find((own) => own && keyOf(own) === this.focused) ?? cards[0];
+    // A task without a note borrows its workflow's URI.
+    return card?.kind === "task" && card.uri === card.board?.uri ? undefined : card;
+  }
+
+  board(): string | undefined {
+    return this.shown === undefined ? undefined : this.source.boardOf?.(this.shown);
+  }
+
   dispose(): void {
+    this.services.subject.leave(this);
     this.subscriptions.dispose();
   }
 
   private async show(): Promise<void> {
     if (!this.source.isVisible()) return;
     const content = await this.source.load();
-    await this.post(content === undefined ? { type: "offline" } : { type: "show", content });
+    const reasons = this.services.drafts.reasons();
+    this.shown = content;
+    await this.post(content === undefined ? { type: "offline" } : { type: "show", content, reasons });
   }
 
   private post(message: ToPage<Content>): Thenable<boolean> {
@@ -63,13 +85,19 @@ export class Page<Content> implements Disposable {
       case "open":
         await openNote(message.uri, message.line);
         break;
-      case "move":
-        if (this.source.move) await this.source.move(message.card, message.move);
-        else await this.services.executor.makeMove(message.card, message.move);
-        await this.post({ type: "settled", ticket: message.ticket });
+      case "move": {
+        const { card, move, reason, ticket } = message;
+        const made = await (this.source.move?.(card, move, reason) ??
+          this.services.executor.makeMove(card, move, reason));
+        await this.post({ type: "settled", ticket, isMade: made !== undefined });
+        break;
+      }
+      case "reasonTyped":
+        this.services.drafts.keepReason(message.uri, message.text);
         break;
       case "focused":
-        this.services.subject.point(this.source.name, message.note);
+        this.focused = message.card;
+        this.services.subject.point(this);
         break;
       case "pickBoard":
         this.source.pickBoard?.(message.uri);

@@ -1,8 +1,9 @@
 import * as path from "node:path";
-import { Uri, window, workspace, type QuickPickItem, type QuickPickOptions } from "vscode";
+import { Uri, window, workspace, type QuickPickItem } from "vscode";
 import { MessageType } from "vscode-languageclient/node";
 import { boardNameOf, nameOf } from "../shared/cards";
 import type { Card } from "../shared/protocol";
+import { askText, pickOne } from "./questions";
 import { notify, withoutIcons } from "./text";
 
 type Named = Pick<Card, "uri" | "id" | "title" | "kind" | "board" | "gate">;
@@ -17,24 +18,14 @@ export function choiceOf<T extends Named>(note: T): QuickPickItem & { note: T } 
   };
 }
 
-/** When the palette closes, a webview takes the focus back late, which would close a list that had just opened. */
-export function listOptions(title: string): QuickPickOptions {
-  return { title, matchOnDescription: true, ignoreFocusOut: true };
-}
-
 export async function pickNote<T extends Named>(title: string, notes: T[], ifNone: string): Promise<T | undefined> {
-  if (notes.length > 0) return (await window.showQuickPick(notes.map(choiceOf), listOptions(title)))?.note;
+  if (notes.length > 0) return (await pickOne(notes.map(choiceOf), { title }))?.note;
   void notify(MessageType.Info, ifNone);
   return undefined;
 }
 
-export function askText(title: string, prompt: string, value?: string): Thenable<string | undefined> {
-  return window.showInputBox({ title, prompt, value, ignoreFocusOut: true });
-}
-
-export function askTitle(title: string): Thenable<string | undefined> {
-  const validateInput = (text: string) => (text.trim() ? undefined : "Give it a few words.");
-  return window.showInputBox({ title, prompt: "Title", ignoreFocusOut: true, validateInput });
+export function askTitle(title: string): Promise<string | undefined> {
+  return askText({ title, prompt: "Title", ifEmpty: "Give it a few words." });
 }
 
 /** A folder, typed relative to the workspace. It need not exist yet. */
@@ -48,6 +39,6 @@ export async function askFolder(title: string, suggested: Uri | undefined): Prom
   const root = home ?? (folders.length === 1 ? folders[0] : await window.showWorkspaceFolderPick());
   if (!root) return undefined;
   const usual = home ? path.relative(root.uri.fsPath, suggested.fsPath) || "." : "notes";
-  const typed = await askText(title, "Folder, relative to the workspace", usual);
+  const typed = await askText({ title, prompt: "Folder, relative to the workspace", value: usual, isSuggestion: true });
   return typed === undefined ? undefined : Uri.file(path.resolve(root.uri.fsPath, typed.trim()));
 }

@@ -1,18 +1,34 @@
 import { ViewColumn, window, type Uri, type WebviewPanel, type WebviewPanelSerializer } from "vscode";
 import type { FromReview, ReviewContent } from "../shared/page-messages";
-import type { Card, Review } from "../shared/protocol";
+import type { Card, CommandResult, Review } from "../shared/protocol";
 import type { CodeDiffs } from "./code-diffs";
 import { REVIEW_VIEW_TYPE } from "./editors";
 import { Page } from "./page";
 import type { Services } from "./services";
 import { messageOf } from "./text";
 
+/** A commit changes no note, so nothing else would tell of it. */
+const BRANCH_POLL_MS = 2000;
+
+/** Why the text on screen can no longer be decided on. `now` is absent when the note cannot be read. */
+function whyOutdated(shown: Review, now: Review | undefined): string | undefined {
+  const isForDeciding = (review?: Review) => Boolean(review?.gate ?? review?.canConfirm);
+  if (!isForDeciding(shown) && !isForDeciding(now)) return undefined;
+  if (isForDeciding(shown) && !isForDeciding(now)) return "This no longer waits for you.";
+  if (now?.revision !== shown.revision) return "This has changed while you were reading.";
+  const hasSameCode = JSON.stringify(now.code) === JSON.stringify(shown.code);
+  return hasSameCode ? undefined : "Its branch has changed while you were reading.";
+}
+
 /** The one review tab of a window. After a decision it goes on to the next note that waits. */
 export class ReviewPanel implements WebviewPanelSerializer<{ uri?: string } | undefined> {
   private open: { panel: WebviewPanel; page: Page<ReviewContent> } | undefined;
   private uri: string | undefined;
-  /** What the user is reading. While it waits for them, it is replaced only at their word. */
+  /** What the user is reading. Where there is something to decide, it is replaced only at their word. */
   private shown: Review | undefined;
+  private reading = 0;
+  /** The user's own decision is on its way, and is no change to hold back. */
+  private isDeciding = false;
   private queue: Card[] = [];
   private lastDecision: ReviewContent["lastDecision"];
 
@@ -46,6 +62,7 @@ export class ReviewPanel implements WebviewPanelSerializer<{ uri?: string } | un
   private pick(uri: string | undefined): void {
     this.uri = uri;
     this.shown = undefined;
+    this.reading++;
     this.open?.page.refresh();
   }
 
@@ -54,23 +71,29 @@ export class ReviewPanel implements WebviewPanelSerializer<{ uri?: string } | un
   }
 
   private async load(): Promise<ReviewContent | undefined> {
-    const { server, remarks } = this.services;
+    const { server, drafts } = this.services;
     const inbox = await server.inbox();
     if (!inbox) return undefined;
     this.queue = inbox.waiting;
+    const { reading } = this;
     const uri = (this.uri ??= this.queue[0]?.uri);
-    const around = { waiting: this.queue.length, lastDecision: this.lastDecision };
-    try {
-      const now = uri === undefined ? undefined : await server.review(uri);
-      if (uri !== this.uri) return await this.load();
-      const isOutdated = Boolean(this.shown?.gate && now?.gate && now.revision !== this.shown.revision);
-      if (!isOutdated) this.shown = now;
-      const drafts = uri === undefined ? [] : remarks.of(uri);
-      return { ...around, review: this.shown, isOutdated, place: this.place(), remarks: drafts };
-    } catch (error) {
-      this.shown = undefined;
-      return { ...around, problem: messageOf(error), isOutdated: false, place: -1, remarks: [] };
-    }
+    let problem: string | undefined;
+    const failed = (error: unknown) => void (problem = messageOf(error));
+    const now = uri === undefined ? undefined : await server.review(uri).catch(failed);
+    if (reading !== this.reading) return this.load();
+
+    const outdated = this.shown && whyOutdated(this.shown, now);
+    if (!outdated) this.shown = now;
+    return {
+      review: this.shown,
+      problem,
+      outdated: this.isDeciding ? undefined : outdated,
+      reading,
+      place: this.place(),
+      waiting: this.queue.length,
+      remarks: uri === undefined ? [] : drafts.remarksOf(uri),
+      lastDecision: this.lastDecision,
+    };
   }
 
   private step(by: number): void {
@@ -78,15 +101,24 @@ export class ReviewPanel implements WebviewPanelSerializer<{ uri?: string } | un
     this.pick(this.queue.at((from + by) % this.queue.length)?.uri);
   }
 
-  private async decide(review: Review, move: string): Promise<void> {
+  private async decide(review: Card, move: string, reason?: string): Promise<CommandResult | undefined> {
     const place = Math.max(this.place(), 0);
-    const result = await this.services.executor.makeMove(review, move);
-    if (!result) return;
-    this.lastDecision = { uri: review.uri, message: result.message };
-    // A reason takes time, and the user may have turned to another note.
-    if (this.shown?.uri !== review.uri) return;
-    const waiting = (await this.services.server.inbox())?.waiting ?? [];
-    this.pick((waiting[place] ?? waiting[0])?.uri);
+    this.isDeciding = true;
+    try {
+      const result = await this.services.executor.makeMove(review, move, reason);
+      if (!result) return undefined;
+      this.lastDecision = { uri: review.uri, message: result.message };
+      const waiting = (await this.services.server.inbox())?.waiting ?? [];
+      // A signature takes time, and the user may have turned to another note.
+      if (this.shown?.uri === review.uri) this.pick((waiting[place] ?? waiting[0])?.uri);
+      return result;
+    } finally {
+      this.isDeciding = false;
+    }
+  }
+
+  private async confirm(uri: string, expectedRevision: string): Promise<void> {
+    if (await this.services.executor.execute("agentNotes.confirm", { uri, expectedRevision })) this.pick(uri);
   }
 
   private async undo(uri: string): Promise<void> {
@@ -104,30 +136,31 @@ export class ReviewPanel implements WebviewPanelSerializer<{ uri?: string } | un
         this.step(message.by);
         return;
       case "remarksTyped":
-        return this.services.remarks.keep(message.uri, message.remarks);
+        this.services.drafts.keepRemarks(message.uri, message.remarks);
+        return;
       case "showCode":
         return this.codeDiffs.open({ uri: message.uri, sinceRejection: message.sinceRejection }, message.path);
       case "undo":
         return this.undo(message.uri);
       case "confirm":
-        await this.services.executor.execute("agentNotes.confirm", {
-          uri: message.uri,
-          expectedRevision: message.revision,
-        });
+        return this.confirm(message.uri, message.revision);
     }
   }
 
   private adopt(panel: WebviewPanel): void {
-    const page = new Page(this.services, panel.webview, this.extensionUri, {
+    const page = new Page<ReviewContent>(this.services, panel.webview, this.extensionUri, {
       name: "review",
       isVisible: () => panel.visible,
       load: () => this.load(),
-      move: (card, move) => this.decide(card as Review, move),
+      cardsOf: ({ review }) => [review],
+      move: (card, move, reason) => this.decide(card, move, reason),
       handleReview: (message) => this.handle(message),
     });
     this.open = { panel, page };
     panel.onDidChangeViewState(page.refresh);
+    const polling = setInterval(() => this.shown?.code && page.refresh(), BRANCH_POLL_MS);
     panel.onDidDispose(() => {
+      clearInterval(polling);
       page.dispose();
       this.open = this.lastDecision = undefined;
     });

@@ -1,4 +1,12 @@
-import { commands, EventEmitter, window, workspace } from "vscode";
+import {
+  commands,
+  EventEmitter,
+  window,
+  workspace,
+  type CodeLens,
+  type ExtensionContext,
+  type TextDocument,
+} from "vscode";
 import {
   ExecuteCommandRequest,
   LanguageClient,
@@ -12,6 +20,7 @@ import type {
   ArchiveChoicesArgument,
   BoardArgument,
   Boards,
+  Card,
   CodeDiff,
   CodeDiffArgument,
   CommandResult,
@@ -40,6 +49,12 @@ export const LOG_SETTING = "agentNotes.server.log";
 
 export type Argument = Record<string, unknown>;
 
+export interface LensListener {
+  onShown(lenses: CodeLens[]): void;
+  /** Also for a code action. */
+  onCommand(command: string, argument: Argument): Promise<unknown>;
+}
+
 /** The language server across restarts. Its requests give `undefined` while it is not running. */
 export class Server {
   private readonly changed = new EventEmitter<void>();
@@ -57,8 +72,8 @@ export class Server {
   private settled: Promise<void> = Promise.resolve();
 
   constructor(
-    private readonly extensionPath: string,
-    private readonly onCommand: (command: string, argument: Argument) => Promise<unknown>,
+    private readonly context: ExtensionContext,
+    private readonly lenses: LensListener,
   ) {}
 
   restart(): Promise<void> {
@@ -116,8 +131,19 @@ export class Server {
   }
 
   /** `null` for a note that is not open, or has no file. */
-  async merge(argument: MergeArgument): Promise<MergeResult | null | undefined> {
-    return (await this.running())?.sendRequest("agentNotes/merge", argument);
+  async merge(document: TextDocument, options?: Omit<MergeArgument, "uri">): Promise<MergeResult | null | undefined> {
+    return (await this.running())?.sendRequest("agentNotes/merge", { uri: document.uri.toString(), ...options });
+  }
+
+  /** Keeps the text that an unsaved note descends from, for the next server. */
+  async rememberBase(document: TextDocument): Promise<void> {
+    const isNote = document.languageId === "markdown" && (await this.note(document.uri.toString()));
+    if (isNote) this.marks?.keepBase(document, (await this.merge(document))?.base);
+  }
+
+  /** `null` when the user has made none. */
+  async lastDecision(): Promise<Card | null | undefined> {
+    return (await this.running())?.sendRequest("agentNotes/lastDecision", {});
   }
 
   async execute(command: string, argument: Argument): Promise<CommandResult> {
@@ -125,7 +151,7 @@ export class Server {
     if (!client) throw new Error("The agent-notes server is not running.");
     const params = { command, arguments: [argument] };
     const result = (await client.sendRequest(ExecuteCommandRequest.type, params)) as CommandResult;
-    this.executed.fire(result.uri);
+    if (command !== "agentNotes.merge") this.executed.fire(result.uri);
     return result;
   }
 
@@ -136,7 +162,7 @@ export class Server {
 
   private async start(): Promise<void> {
     try {
-      const binary = locateServer(this.extensionPath);
+      const binary = locateServer(this.context.extensionPath);
       this.log.info(`Starting ${await versionOf(binary)} from ${binary}`);
       this.client = this.createClient(binary);
       await this.client.start();
@@ -149,10 +175,12 @@ export class Server {
   private createClient(command: string): LanguageClient {
     const level = workspace.getConfiguration().get<string>(LOG_SETTING)?.trim();
     const env = level ? { ...process.env, AGENT_NOTES_LOG: level } : process.env;
-    const marks = new DirtyMarks((mark) => {
-      if (!client.isRunning()) return;
-      client.sendNotification("agentNotes/dirty", mark).catch((error: unknown) => this.log.warn(messageOf(error)));
-    });
+    const warn = (error: unknown) => this.log.warn(messageOf(error));
+    const marks = new DirtyMarks(
+      this.context.workspaceState,
+      (mark) => client.isRunning() && void client.sendNotification("agentNotes/dirty", mark).catch(warn),
+      (document) => void this.rememberBase(document).catch(warn),
+    );
     this.marks = marks;
     const client: LanguageClient = new LanguageClient(
       "agentNotes",
@@ -164,7 +192,12 @@ export class Server {
         outputChannel: this.log,
         revealOutputChannelOn: RevealOutputChannelOn.Never,
         middleware: {
-          executeCommand: (name, [argument]) => this.onCommand(name, { ...(argument as Argument) }),
+          executeCommand: (name, [argument]) => this.lenses.onCommand(name, { ...(argument as Argument) }),
+          provideCodeLenses: async (document, token, next) => {
+            const lenses = await next(document, token);
+            this.lenses.onShown(lenses ?? []);
+            return lenses;
+          },
           didOpen: async (document, next) => {
             await next(document);
             marks.report(document);

@@ -1,5 +1,5 @@
+import type { Drafts } from "./drafts";
 import type { Executor } from "./execute";
-import type { RemarkDrafts } from "./remark-drafts";
 import type { Server } from "./server";
 import type { Subject } from "./subject";
 
@@ -7,6 +7,6 @@ import type { Subject } from "./subject";
 export interface Services {
   server: Server;
   executor: Executor;
-  remarks: RemarkDrafts;
+  drafts: Drafts;
   subject: Subject;
 }

@@ -49,14 +49,3 @@ export function movedBy(changes: Change[], offset: number): number {
   }
   return offset + shift;
 }
-
-/** Repeats in `target` the few keystrokes that turned `before` into `after`. `target` also descends from `before`. */
-export function withKeystrokes(before: string, after: string, target: string): string {
-  if (before === after) return target;
-  const others = changesBetween(before, target);
-  let result = target;
-  for (const { start, end, text } of changesBetween(before, after).reverse()) {
-    result = result.slice(0, movedBy(others, start)) + text + result.slice(movedBy(others, end));
-  }
-  return result;
-}

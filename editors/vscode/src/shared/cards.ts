@@ -34,3 +34,8 @@ export function keyOf(card: Card): string {
 export function isDecision(offer: Offer): boolean {
   return offer.move === "approve" || offer.move === "reject";
 }
+
+/** The server and VS Code escape a URI differently. */
+export function draftKeyOf(uri: string): string {
+  return decodeURIComponent(uri);
+}

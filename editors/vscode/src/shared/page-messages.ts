@@ -5,8 +5,9 @@ import type { BoardFilter, Boards, Card, Remark, Review } from "./protocol";
 export type FromPage =
   | { type: "ready" }
   | { type: "open"; uri: string; line?: number }
-  | { type: "move"; ticket: number; card: Card; move: string }
-  | { type: "focused"; note?: Pick<Card, "uri" | "id"> }
+  | { type: "move"; ticket: number; card: Card; move: string; reason?: string }
+  | { type: "reasonTyped"; uri: string; text: string }
+  | { type: "focused"; card?: string }
   | { type: "pickBoard"; uri: string }
   | { type: "filter"; filter: BoardFilter }
   | { type: "review" | "archive" | "unarchive"; card: Card }
@@ -35,8 +36,10 @@ export interface ReviewContent {
   /** Absent when nothing waits, or with a `problem`. */
   review?: Review;
   problem?: string;
-  /** The notes have changed since `review` was read. */
-  isOutdated: boolean;
+  /** What has happened since `review` was read. No decision is taken until it is shown anew. */
+  outdated?: string;
+  /** Counts the times that a note was chosen. Within one, the page is ahead of the extension's remarks. */
+  reading: number;
   /** Among those that wait, from zero; -1 when it does not wait. */
   place: number;
   waiting: number;
@@ -44,15 +47,7 @@ export interface ReviewContent {
   lastDecision?: { uri: string; message: string };
 }
 
-export interface ReasonPrompt {
-  verb: "Reject" | "Drop";
-  uri: string;
-  name: string;
-  text: string;
-}
-
-export type FromReason =
-  { type: "ready" } | { type: "reasonTyped" | "reasonSent" | "reasonClosed"; uri: string; text: string };
-
 export type ToPage<Content> =
-  { type: "show"; content: Content } | { type: "offline" } | { type: "settled"; ticket: number };
+  | { type: "show"; content: Content; reasons: Record<string, string> }
+  | { type: "offline" }
+  | { type: "settled"; ticket: number; isMade: boolean };

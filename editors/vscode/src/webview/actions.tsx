@@ -1,26 +1,29 @@
 import { isDecision, keyOf, nameOf, spoken } from "../shared/cards";
 import type { Card, Offer } from "../shared/protocol";
-import { isSending, menuOf, send, toggleMenu } from "./drafts";
+import { DecisionButton } from "./decision-button";
+import { isSending, menuOf, send, toggleMenu } from "./moves";
 import { focusControl } from "./focus";
 import { host } from "./host";
 import { Sentence } from "./parts";
+import { beginRejecting, ReasonForm } from "./reason";
+import { isSteady } from "./steady";
 
 function MoveButton({ card, offer }: { card: Card; offer: Offer }) {
-  const choose = (click: MouseEvent) => {
-    // The second half of a double click could land on the button of the next gate.
-    if (click.detail > 1 || offer.heldBack) return;
-    void send(card, offer.move);
-  };
+  const isRejection = offer.move === "reject" && !offer.heldBack;
+  // Reject only opens its form, and the reason may be on its way already.
+  const isMoving = !isRejection && !isSteady(keyOf(card));
   return (
-    <button
-      class={offer.move === "approve" ? "primary" : "secondary"}
-      data-control={`move ${offer.move}`}
-      aria-disabled={Boolean(offer.heldBack) || isSending(card)}
+    <DecisionButton
+      label={offer.title}
+      control={`move ${offer.move}`}
       title={offer.heldBack ?? `${nameOf(card)} becomes ${spoken(offer.to)}`}
-      onClick={choose}
+      isPrimary={offer.move === "approve"}
+      isDisabled={Boolean(offer.heldBack) || isSending(card) || isMoving}
+      takesEnter={offer.move !== "approve"}
+      run={() => (isRejection ? beginRejecting(card) : send(card, offer.move))}
     >
       {offer.title}
-    </button>
+    </DecisionButton>
   );
 }
 
@@ -99,6 +102,7 @@ export function Actions({ card, folded }: { card: Card; folded: boolean }) {
           </button>
         )}
       </div>
+      <ReasonForm card={card} />
       {seen && seen.revision !== card.revision && (
         <p class="changed" role="status">
           The note has changed since you began.

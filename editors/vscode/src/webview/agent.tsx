@@ -1,8 +1,8 @@
 import type { ComponentChildren } from "preact";
+import { keyOf } from "../shared/cards";
 import type { Context, RequiredSection } from "../shared/protocol";
 import { Actions } from "./actions";
 import { Facts } from "./facts";
-import { cardAttributes } from "./focus";
 import { mount } from "./mount";
 import { NoteLink, Status } from "./parts";
 import { TaskTree } from "./task-tree";
@@ -37,7 +37,7 @@ function WantedNotes({ notes }: { notes: RequiredSection[] }) {
 function AgentPage({ note }: { note: Context }) {
   return (
     <>
-      <section class="state" {...cardAttributes(note)} aria-label="State">
+      <section class="state" data-card={keyOf(note)} aria-label="State">
         <h1>
           <NoteLink card={note} />
         </h1>

@@ -5,7 +5,6 @@ import { Actions } from "./actions";
 import { followArrow } from "./arrows";
 import { Facts } from "./facts";
 import { ArchivedSwitch, FilterBar } from "./filter-bar";
-import { cardAttributes } from "./focus";
 import { host } from "./host";
 import { mount } from "./mount";
 import { NoteLink, Notice, Sentence, Status } from "./parts";
@@ -43,7 +42,7 @@ function Picker({ boards, shown }: { boards: Heading[]; shown: Board }) {
 
 function WorkflowBanner({ card, mode }: { card: Card; mode?: string }) {
   return (
-    <section class={card.gate ? "workflow waiting" : "workflow"} {...cardAttributes(card)} aria-label="Workflow">
+    <section class={card.gate ? "workflow waiting" : "workflow"} data-card={keyOf(card)} aria-label="Workflow">
       <div class="headline">
         <h1>
           <NoteLink card={card} />
@@ -60,13 +59,13 @@ function WorkflowBanner({ card, mode }: { card: Card; mode?: string }) {
 
 function CardView({ card, withStatus }: { card: Card; withStatus: boolean }) {
   const openUnlessOnControl = ({ target }: MouseEvent) => {
-    const isOnControl = target instanceof Element && (!target.isConnected || target.closest("button"));
+    const isOnControl = target instanceof Element && (!target.isConnected || target.closest("button, .reason"));
     if (!isOnControl && getSelection()?.isCollapsed) host.postMessage({ type: "open", uri: card.uri });
   };
   return (
     <article
       class={card.gate ? "card waiting" : "card"}
-      {...cardAttributes(card)}
+      data-card={keyOf(card)}
       data-status={card.status}
       aria-label={nameOf(card)}
       onClick={openUnlessOnControl}
@@ -79,8 +78,14 @@ function CardView({ card, withStatus }: { card: Card; withStatus: boolean }) {
   );
 }
 
+/** The cards that wait, in the order in which they came, so that a new one moves none of the others. */
+let arrivals: string[] = [];
+
 /** Above the columns, where no scrolling can hide them. */
-function Decisions({ cards }: { cards: Card[] }) {
+function Decisions({ cards: waiting }: { cards: Card[] }) {
+  const keys = waiting.map(keyOf);
+  arrivals = [...new Set([...arrivals.filter((key) => keys.includes(key)), ...keys])];
+  const cards = waiting.toSorted((a, b) => arrivals.indexOf(keyOf(a)) - arrivals.indexOf(keyOf(b)));
   if (cards.length === 0) return null;
   return (
     <section class="decisions" aria-label="Waiting for you" onKeyDown={followArrow}>

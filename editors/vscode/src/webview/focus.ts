@@ -1,7 +1,5 @@
 // A card that changes column is drawn anew, so controls are found again by `data-card` and `data-control`.
 
-import { keyOf } from "../shared/cards";
-import type { Card } from "../shared/protocol";
 import { host } from "./host";
 
 export function focusControl(card: string, control: string): HTMLElement | null {
@@ -20,10 +18,19 @@ export function keepingFocus(update: () => void): void {
   if (!focusControl(card, before.dataset.control ?? "open")) focusControl(card, "open");
 }
 
-/** The attributes of an element that stands for a card. The palette's commands are about the one last in focus. */
-export function cardAttributes(card: Card) {
-  return {
-    "data-card": keyOf(card),
-    onFocusIn: () => host.postMessage({ type: "focused", note: { uri: card.uri, id: card.id } }),
-  };
+/** A page forgets its focused element whenever the focus goes to another part of the window. */
+let lastFocused: HTMLElement | undefined;
+
+/** The arrow keys go from card to card, so a page that has the focus needs it on one. */
+export function restoreFocus(): void {
+  if (!document.hasFocus() || document.activeElement !== document.body) return;
+  const first = document.querySelector<HTMLElement>('.card [data-control="open"]');
+  (lastFocused?.isConnected ? lastFocused : first)?.focus({ preventScroll: true });
+}
+
+/** The palette's commands are about the card in focus. */
+export function reportFocus(): void {
+  const element = document.activeElement;
+  if (element instanceof HTMLElement && element !== document.body) lastFocused = element;
+  host.postMessage({ type: "focused", card: element?.closest<HTMLElement>("[data-card]")?.dataset.card });
 }

@@ -1,13 +1,16 @@
 // Remarks on single criteria and tasks. The extension keeps a copy, and sends it with the decision.
 
 import { linesOf, wordsOf } from "../shared/differences";
+import type { ReviewContent } from "../shared/page-messages";
 import type { Remark, Review, ReviewedPart } from "../shared/protocol";
+import { isDecisionKey } from "./decision-button";
 import { host } from "./host";
 import { redraw } from "./mount";
 
 type About = Omit<Remark, "text">;
 
 let uri = "";
+let reading: number | undefined;
 let remarks: Remark[] = [];
 
 function keyOf({ task, criterion }: About): string {
@@ -18,11 +21,10 @@ function find(about: About): Remark | undefined {
   return remarks.find((remark) => keyOf(remark) === keyOf(about));
 }
 
-/** While a field has the focus, the page is ahead of the extension's copy. */
-export function loadRemarks(review: Review | undefined, kept: Remark[]): void {
-  if (review?.uri === uri && document.activeElement instanceof HTMLTextAreaElement) return;
-  uri = review?.uri ?? "";
-  remarks = kept;
+export function loadRemarks(content: ReviewContent): void {
+  if (content.reading === reading && content.review?.uri === uri) return;
+  ({ reading, remarks } = content);
+  uri = content.review?.uri ?? "";
 }
 
 function nameOf({ task, criterion }: About): string {
@@ -49,11 +51,12 @@ export function RemarkField({ about }: { about: About }) {
     remark.text = field.value;
     host.postMessage({ type: "remarksTyped", uri, remarks });
   };
-  // Leaving the field gives the keys back to Approve, Reject and Next.
+  // Enter stays in the field, because more words may follow it.
   const leave = (key: KeyboardEvent) => {
-    const isDone = key.key === "Escape" || (key.key === "Enter" && !key.shiftKey);
+    const isDone = key.key === "Escape" || isDecisionKey(key);
     if (!isDone || key.isComposing || !(key.target instanceof HTMLElement)) return;
     key.preventDefault();
+    key.stopPropagation();
     key.target.previousElementSibling?.querySelector<HTMLElement>(".remark")?.focus();
     key.target.blur();
     remarks = remarks.filter((own) => own.text);

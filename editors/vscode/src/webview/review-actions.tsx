@@ -1,124 +1,142 @@
-// The bar on top of a review. Each button has a key, which clicks it.
+// The bar on top of a review, and its keys. A letter alone only looks around; a decision takes a chord.
 
 import type { ReviewContent } from "../shared/page-messages";
 import type { Review } from "../shared/protocol";
+import { DecisionButton, isChord, isDecisionKey, MODIFIER } from "./decision-button";
 import { host, requestMove } from "./host";
 import { redraw } from "./mount";
-
-/** The rest of a double click or a double press must not decide the note that comes next. */
-const GLANCE_MS = 500;
+import { beginRejecting, isRejecting, ReasonForm } from "./reason";
+import { GLANCE_MS } from "./steady";
 
 let reading: string | undefined;
-let glance: number | undefined;
-let isApproving = false;
+/** Until then a click or a key was meant for the text before. */
+let readableAt = 0;
+let isSending = false;
 
 export function startReading(review: Review | undefined): void {
   const shown = review && `${review.uri} ${review.revision}`;
   if (shown === reading) return;
-  if (!reading?.startsWith(`${review?.uri ?? ""} `)) {
-    scrollTo(0, 0);
-    if (review) host.postMessage({ type: "focused", note: { uri: review.uri, id: review.id } });
-  }
+  if (!reading?.startsWith(`${review?.uri ?? ""} `)) scrollTo(0, 0);
   reading = shown;
-  clearTimeout(glance);
-  glance = setTimeout(() => {
-    glance = undefined;
-    redraw();
-  }, GLANCE_MS);
+  readableAt = performance.now() + GLANCE_MS;
+  setTimeout(redraw, GLANCE_MS + 1);
+}
+
+function buttonFor(key: KeyboardEvent): HTMLElement | null {
+  if (isDecisionKey(key)) return document.querySelector('[data-control="decide"]');
+  if (isChord(key, "u")) return document.querySelector('[data-control="undo"]');
+  if (key.altKey || key.ctrlKey || key.metaKey) return null;
+  return document.querySelector(`[aria-keyshortcuts="${CSS.escape(key.key.toLowerCase())}"]`);
 }
 
 export function followKey(key: KeyboardEvent): void {
-  const hasModifier = key.altKey || key.ctrlKey || key.metaKey;
-  if (key.repeat || hasModifier || key.target instanceof HTMLTextAreaElement) return;
-  const button = document.querySelector<HTMLElement>(`[aria-keyshortcuts="${CSS.escape(key.key.toLowerCase())}"]`);
+  const button = key.target instanceof HTMLTextAreaElement ? null : buttonFor(key);
   if (!button) return;
   key.preventDefault();
-  button.click();
+  // VS Code listens further up, and would run its own binding too.
+  key.stopPropagation();
+  // On a busy machine a key arrives long after it was pressed.
+  const isEarly = key.timeStamp < readableAt && !button.ariaKeyShortcuts;
+  if (!key.repeat && !isEarly) button.click();
 }
 
 interface ActionProps {
   name: string;
-  shortcut: string;
+  shortcut?: string;
   run: () => unknown;
-  isPrimary?: boolean;
   isDisabled?: boolean;
   title?: string;
 }
 
-export function Action({ name, shortcut, run, isPrimary, isDisabled = false, title }: ActionProps) {
-  const choose = (click: MouseEvent) => {
-    if (!isDisabled && click.detail <= 1) run();
-  };
+/** A button that writes nothing. */
+export function Action({ name, shortcut, run, isDisabled = false, title }: ActionProps) {
   return (
     <button
-      class={isPrimary ? "primary" : "secondary"}
+      class="secondary"
       aria-label={name}
       aria-keyshortcuts={shortcut}
       aria-disabled={isDisabled}
       title={title}
-      onClick={choose}
+      onClick={(click) => !isDisabled && click.detail <= 1 && run()}
     >
-      {name} <kbd>{shortcut.toUpperCase()}</kbd>
+      {name} {shortcut && <kbd>{shortcut.toUpperCase()}</kbd>}
     </button>
   );
 }
 
+function isBusy(): boolean {
+  return isSending || performance.now() < readableAt;
+}
+
 async function approve(review: Review): Promise<void> {
-  isApproving = true;
+  isSending = true;
   redraw();
   await requestMove(review, "approve");
-  isApproving = false;
+  isSending = false;
   redraw();
 }
 
 function Decisions({ review, isOutdated }: { review: Review; isOutdated: boolean }) {
-  const { uri, revision } = review;
-  const isDisabled = isOutdated || isApproving || glance !== undefined;
+  const { uri, revision, canConfirm, isUnsigned, gate } = review;
+  if (!gate && !canConfirm) return null;
   const heldBack = (move: string) => review.moves.find((offer) => offer.move === move)?.heldBack;
-  if (review.canConfirm) {
-    const confirm = () => host.postMessage({ type: "confirm", uri, revision });
-    const name = review.isUnsigned ? "Sign" : "Confirm";
-    return <Action name={name} shortcut="c" isPrimary isDisabled={isDisabled} run={confirm} />;
-  }
-  if (!review.gate) return null;
-  const reject = () => requestMove(review, "reject");
-  const run = () => approve(review);
+  const name = canConfirm ? (isUnsigned ? "Sign" : "Confirm") : "Approve";
+  const run = () => (canConfirm ? host.postMessage({ type: "confirm", uri, revision }) : approve(review));
+  // While a reason is being written, the chord means Reject.
+  const isDisabled = isOutdated || isBusy() || isRejecting(review);
   return (
     <>
-      <Action name="Approve" shortcut="a" isPrimary isDisabled={isDisabled} title={heldBack("approve")} run={run} />
-      <Action name="Reject" shortcut="r" isDisabled={isDisabled} title={heldBack("reject")} run={reject} />
+      <DecisionButton
+        label={name}
+        control="decide"
+        isPrimary
+        isDisabled={isDisabled}
+        title={heldBack("approve")}
+        run={run}
+      >
+        {name} <kbd>{MODIFIER}+Enter</kbd>
+      </DecisionButton>
+      {gate && <Action name="Reject" shortcut="r" title={heldBack("reject")} run={() => beginRejecting(review)} />}
     </>
   );
 }
 
 export function ReviewBar({ content }: { content: ReviewContent }) {
-  const { review, isOutdated, place, waiting, lastDecision } = content;
+  const { review, outdated, place, waiting, lastDecision } = content;
   const hasOthers = waiting > (place < 0 ? 0 : 1);
   const step = (by: number) => () => host.postMessage({ type: "step", by });
   const undone = lastDecision?.uri ?? (review?.canUndo ? review.uri : undefined);
   return (
     <nav>
       <div class="buttons">
-        {review && <Decisions review={review} isOutdated={isOutdated} />}
+        {review && <Decisions review={review} isOutdated={outdated !== undefined} />}
         <Action name="Next" shortcut="n" isDisabled={!hasOthers} run={step(1)} />
         <Action name="Previous" shortcut="p" isDisabled={!hasOthers} run={step(-1)} />
-        {review && <Action name="Open" shortcut="o" run={() => host.postMessage({ type: "open", uri: review.uri })} />}
+        {review && <Action name="Open" run={() => host.postMessage({ type: "open", uri: review.uri })} />}
         <span class="muted count">{place < 0 ? `${waiting} waiting` : `${place + 1} of ${waiting} waiting`}</span>
       </div>
-      {undone && (
-        <p class="buttons" role="status">
-          <span class="muted">{lastDecision?.message ?? "Nothing has built on your last decision on this note."}</span>
-          <Action name="Undo" shortcut="u" run={() => host.postMessage({ type: "undo", uri: undone })} />
-        </p>
-      )}
-      {review && isOutdated && (
+      {review && <ReasonForm card={review} isDisabled={outdated !== undefined} />}
+      {review && outdated && (
         <p class="buttons changed" role="alert">
-          This has changed while you were reading.
+          {outdated}
           <Action
             name="Show it anew"
             shortcut="s"
             run={() => host.postMessage({ type: "showReview", uri: review.uri })}
           />
+        </p>
+      )}
+      {undone && (
+        <p class="buttons" role="status">
+          <span class="muted">{lastDecision?.message ?? "Nothing has built on your last decision on this note."}</span>
+          <DecisionButton
+            label="Undo"
+            control="undo"
+            isDisabled={isBusy()}
+            run={() => host.postMessage({ type: "undo", uri: undone })}
+          >
+            Undo <kbd>{MODIFIER}+U</kbd>
+          </DecisionButton>
         </p>
       )}
     </nav>

@@ -1,11 +1,11 @@
-import { boardNameOf } from "../shared/cards";
+import { boardNameOf, keyOf } from "../shared/cards";
 import type { ReviewContent } from "../shared/page-messages";
 import type { Review } from "../shared/protocol";
-import { cardAttributes } from "./focus";
 import { Graph } from "./graph";
 import { host } from "./host";
 import { mount } from "./mount";
 import { localTime, NoteLink, Sentence, Status } from "./parts";
+import { rejectAsShown } from "./reason";
 import { LeftoverRemarks, loadRemarks } from "./remarks";
 import { followKey, ReviewBar, startReading } from "./review-actions";
 import { Code } from "./review-code";
@@ -65,7 +65,7 @@ function Changes({ review }: { review: Review }) {
 
 function ReviewBody({ review }: { review: Review }) {
   return (
-    <article {...cardAttributes(review)}>
+    <article data-card={keyOf(review)}>
       <Heading review={review} />
       {review.fault && (
         <p class="box fault">
@@ -106,13 +106,14 @@ function ReviewPage({ content }: { content: ReviewContent }) {
   );
 }
 
-window.addEventListener("keydown", followKey);
+document.addEventListener("keydown", followKey);
 mount(
   (content: ReviewContent) => <ReviewPage content={content} />,
   (content: ReviewContent) => {
     // Read back by the extension when the window reloads.
     host.setState({ uri: content.review?.uri });
-    loadRemarks(content.review, content.remarks);
+    loadRemarks(content);
+    if (content.review) rejectAsShown(content.review);
     startReading(content.review);
   },
 );

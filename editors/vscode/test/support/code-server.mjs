@@ -5,7 +5,7 @@ import path from "node:path";
 import assert from "node:assert/strict";
 import { eventually } from "./wait.mjs";
 
-const VSIX = path.resolve(import.meta.dirname, "../../agent-notes.vsix");
+const VSIX = process.env.VSIX ?? path.resolve(import.meta.dirname, "../../agent-notes.vsix");
 const PATH = (process.env.PATH ?? "").split(path.delimiter);
 
 const QUIET_WORKBENCH = {

@@ -1,7 +1,7 @@
 import { setTimeout as pause } from "node:timers/promises";
 
 /** Generous, because CI shares two cores; a passing test never waits this long. */
-export const PATIENCE_MS = 60_000;
+export const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 60_000);
 /** For a step inside `eventually`, which is tried again if it times out. */
 export const BRIEFLY = { timeout: 5000 };
 const POLL_MS = 100;

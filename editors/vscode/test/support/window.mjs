@@ -51,6 +51,7 @@ function scenarioIn(vscode, close) {
         await steps();
       } catch (error) {
         await vscode.page.screenshot({ path: path.join(FAILURES, `${name.replaceAll(/\W+/g, "-")}.png`) });
+        console.error(await vscode.notifications());
         // An unsaved tab would fail every later test too.
         await vscode.discardTyping();
         throw error;

@@ -16,7 +16,6 @@ export class Workbench {
     // No test has both tabs open.
     this.review = this.board;
     this.agent = this.#webview('[src*="purpose=webviewView"] >> nth=0');
-    this.reasonPane = page.locator(".pane-header", { hasText: "Reason for" });
     this.dialog = page.locator(".monaco-dialog-box");
   }
 
@@ -86,21 +85,26 @@ export class Workbench {
     await this.input.press("Enter");
   }
 
-  /** The field for a reason, once it has the focus. Only its content tells its frame from the Agent panel's. */
+  /** The field for a reason, once it has the focus: in a page, or VS Code's own after a lens or the palette. */
   reasonField() {
     return eventually(async () => {
+      if (await this.prompt(/What has to change\?|Why\?/).isVisible()) return this.input;
       for (const frame of this.page.frames()) {
-        if (await frame.locator("textarea#reason:focus").isVisible()) return frame.locator("textarea#reason");
+        if (await frame.locator(".reason textarea:focus").isVisible()) return frame.locator(".reason textarea");
       }
       assert.fail("no field for a reason has the focus");
     });
   }
 
   async giveReason(text) {
-    await this.reasonField();
+    const field = await this.reasonField();
     await this.page.keyboard.type(text);
-    await this.page.keyboard.press("Enter");
-    await gone(this.reasonPane);
+    await this.page.keyboard.press(field === this.input ? "Enter" : "Control+Enter");
+  }
+
+  /** The button of a decision in the review, once it takes one. */
+  decisionButton(name = "Approve") {
+    return this.review.locator(`nav [aria-label="${name}"][aria-disabled="false"]`);
   }
 
   /** Clicks until `effect` shows, as a click right after a move counts as the rest of a double click. */
@@ -109,11 +113,6 @@ export class Workbench {
       await target.click(BRIEFLY);
       await effect.waitFor(BRIEFLY);
     });
-  }
-
-  async inboxButton(text, name) {
-    await this.inboxRow(text).hover();
-    return button(this.inboxRow(text), name);
   }
 
   async quickFix(title) {
@@ -130,6 +129,12 @@ export class Workbench {
 
   notification(text) {
     return this.page.locator(".notifications-toasts .notification-list-item", { hasText: text });
+  }
+
+  /** Also those that have left the screen. */
+  async notifications() {
+    await this.command("Notifications: Show Notifications");
+    return this.page.locator(".notifications-center .notification-list-item-message").allInnerTexts();
   }
 
   inboxRow(text) {

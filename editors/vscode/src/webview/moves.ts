@@ -31,8 +31,7 @@ export async function send(seen: Card, move: string): Promise<void> {
   menus.delete(key);
   // Off the button, so that a second Enter cannot approve the next gate unseen.
   focusControl(key, "open");
-  // A reason may take long, and meanwhile the user may decide otherwise.
-  if (move !== "reject") sending.add(key);
+  sending.add(key);
   redraw();
   await requestMove(seen, move);
   sending.delete(key);
