@@ -87,6 +87,22 @@ scenario("a reload that spans the cursor leaves it on its words", async () => {
   assert.match(vault.read("T012"), /A new goal.*Twice Measured/s);
 });
 
+scenario("lines that an agent adds to a hidden tab leave its cursor on its words", async () => {
+  vault.addTask("T019", "Hidden", "WF001", ...RUNNING);
+  await vault.call("upsert_note", { itemId: "T019", key: "evidence", body: "Measured" });
+  await vscode.open("T019");
+  await keyboard.press("Control+k");
+  await keyboard.press("Enter");
+  await vscode.goToLineWith("T019", "Measured");
+  await vscode.open("T001");
+  await vault.call("revise_plan", { name: "WF001", update: [{ id: "T019", goal: "A new\n\nlong goal" }] });
+  await pause(1000);
+  await page.locator(".tab", { hasText: "T019" }).click();
+  await keyboard.type("Twice ", HUMAN);
+  await vscode.save();
+  assert.match(vault.read("T019"), /long goal.*Twice Measured/s);
+});
+
 scenario("an undo of an agent's evidence and submission is an error, and its fix restores both", async () => {
   vault.addTask("T013", "Undone", "WF001", ...RUNNING);
   await vscode.open("T013");

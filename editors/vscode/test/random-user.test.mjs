@@ -10,7 +10,11 @@ import { openWindow } from "./support/window.mjs";
 
 const SEED = Number(process.env.SEED ?? 1);
 const PLAY_MS = Number(process.env.SECONDS_OF_PLAY ?? 45) * 1000;
-const SETTINGS = { "editor.fontSize": 10, "workbench.editor.enablePreview": false };
+const SETTINGS = {
+  "editor.fontSize": 10,
+  "workbench.editor.enablePreview": false,
+  "[markdown]": { "editor.wordWrap": "off" },
+};
 
 const { codeServer, vault, vscode, page, scenario } = await openWindow({
   settings: SETTINGS,

@@ -2,6 +2,7 @@
 
 local decorations = require('agent_notes.decorations')
 local dirty = require('agent_notes.dirty')
+local lines = require('agent_notes.lines')
 local merge = require('agent_notes.merge')
 local reload = require('agent_notes.reload')
 local workspace = require('agent_notes.workspace')
@@ -91,7 +92,9 @@ local function reload_if_saved(client, buffer)
     return
   end
   vim.bo[buffer].autoread = true
+  local restore_place = lines.remember_place(buffer)
   if reload.if_changed(client, buffer) then
+    restore_place()
     decorations.forget(buffer)
   end
 end

@@ -15,7 +15,7 @@ local M = {}
 ---@field buffer integer
 ---@field client vim.lsp.Client
 ---@field uri? string
----@field review? agent_notes.Review What is on screen. With something to decide, it is replaced only at the user's word.
+---@field review? agent_notes.Review What is on screen. One with a decision is replaced only on request.
 ---@field outdated? string What has happened since. No decision is taken until it is shown anew.
 ---@field queue agent_notes.Card[]
 ---@field last_decided? string A URI.

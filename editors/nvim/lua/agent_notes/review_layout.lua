@@ -133,7 +133,9 @@ local function add_heading(page, review)
     })
   end
   if review.canConfirm and review.isUnsigned then
-    page:add({ { ' Its approval is not signed, so it opens nothing. CTRL-A signs it for this text.', 'Gate' } })
+    page:add({
+      { ' Its approval is not signed, so it opens nothing. CTRL-A signs it for this text.', 'Gate' },
+    })
   elseif review.canConfirm then
     page:add({ { ' Its approval has no fingerprints. CTRL-A binds it to this text.', 'Gate' } })
   end

@@ -37,6 +37,15 @@ local function expect_same_as_file(id)
   end, { vault.read(id), {} })
 end
 
+suite.in_both_formats('lines that an agent adds above the cursor leave it on its words', function()
+  open_note('T002')
+  editor.go_to('Show results')
+  local line = vim.api.nvim_get_current_line()
+  vault.replace('T002', '\n', '\n\nAn added line\n')
+  expect_same_as_file('T002')
+  check.equal(vim.api.nvim_get_current_line(), line)
+end)
+
 suite.in_both_formats('an approval after a restored status is in the buffer and on disk', function()
   open_note('T002')
   editor.type_status('done')

@@ -6,6 +6,7 @@ import { BoardPanel } from "./board-panel";
 import { CodeDiffs } from "./code-diffs";
 import { createTask, createWorkflow } from "./create-prompts";
 import { currentNote } from "./current-note";
+import { Cursors } from "./cursors";
 import { Drafts } from "./drafts";
 import { drop, edit, undoDecision } from "./edit-prompts";
 import { BOARD_VIEW_TYPE, openNote, REVIEW_VIEW_TYPE } from "./editors";
@@ -18,7 +19,6 @@ import { Merger } from "./merger";
 import { advance, pickWaiting } from "./move-prompts";
 import { watchOutsideNotes } from "./outside-notes";
 import { withQuestions } from "./questions";
-import { keepCursorsOnReload } from "./reloads";
 import { ReviewPanel } from "./review-panel";
 import { search } from "./search-picker";
 import { LOG_SETTING, Server } from "./server";
@@ -99,7 +99,7 @@ export function activate(context: ExtensionContext): void {
     inbox,
     new AgentView(services, extensionUri),
     new Merger(server),
-    keepCursorsOnReload(),
+    new Cursors(),
     watchOutsideNotes(),
     window.registerWebviewPanelSerializer(BOARD_VIEW_TYPE, board),
     window.registerWebviewPanelSerializer(REVIEW_VIEW_TYPE, review),

@@ -1,4 +1,5 @@
 import { readFileSync, statSync, utimesSync } from "node:fs";
+import { setTimeout as pause } from "node:timers/promises";
 import { Disposable, EndOfLine, Uri, workspace, type TextDocument } from "vscode";
 import { MessageType } from "vscode-languageclient/node";
 import type { MergeResult } from "../shared/protocol";
@@ -7,7 +8,7 @@ import type { Server } from "./server";
 import { messageOf, notify } from "./text";
 import { changesBetween } from "./text-changes";
 
-/** VS Code saves without us after 1.5 s. */
+/** VS Code saves without us after 1.5 s, and after a few such saves it never asks us again. */
 const SAVE_PATIENCE_MS = 1000;
 const CLICK_PATIENCE_MS = 10_000;
 /** A save that has not been reported by then has failed. */
@@ -36,7 +37,8 @@ export class Merger implements Disposable {
       server.onDidExecute((uri) => this.mergeOnClick(uri, false)),
       workspace.onWillSaveTextDocument((event) => {
         const { languageId, uri } = event.document;
-        if (languageId === "markdown" && uri.scheme === "file") event.waitUntil(this.prepareSave(event.document));
+        if (languageId !== "markdown" || uri.scheme !== "file") return;
+        event.waitUntil(Promise.race([this.prepareSave(event.document), pause(SAVE_PATIENCE_MS)]));
       }),
       workspace.onDidSaveTextDocument((document) => this.forget(document)),
       workspace.onDidCloseTextDocument((document) => this.forget(document)),

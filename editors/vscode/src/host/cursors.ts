@@ -1,0 +1,120 @@
+// VS Code loses a cursor's place in two ways when a note changes under it:
+// - It reloads a saved tab as one edit, from the first line that differs to the last, and throws a cursor that is in
+//   between to its end. In a note that is the end of the log.
+// - A hidden tab keeps its cursor as a line number, which is wrong once lines are added above it.
+
+import { Disposable, Selection, window, workspace } from "vscode";
+import type { Position, TextDocument, TextDocumentChangeEvent, TextEditor } from "vscode";
+import { StrayKeys, windowCaughtUp } from "./edits";
+import { changesBetween, movedBy, type Change } from "./text-changes";
+
+/** A note has a metadata block, and only the server can tell more. This need not wait for it. */
+const MARK_OF_A_NOTE = "notedAgent";
+
+interface HiddenCursor {
+  /** Where VS Code will show it again. */
+  position: Position;
+  /** Where its words are by now. */
+  offset: number;
+}
+
+/** Puts such a cursor back on its words. */
+export class Cursors implements Disposable {
+  private readonly texts = new WeakMap<TextDocument, string>();
+  private readonly hidden = new WeakMap<TextDocument, HiddenCursor>();
+  /** Where a cursor belongs, until the window has put it there. Its tab may be hidden first. */
+  private readonly wanted = new WeakMap<TextEditor, number>();
+  private visible = window.visibleTextEditors;
+  private readonly subscriptions = Disposable.from(
+    workspace.onDidOpenTextDocument((document) => this.remember(document)),
+    workspace.onDidChangeTextDocument((event) => this.followChange(event)),
+    window.onDidChangeVisibleTextEditors((editors) => this.followTabs(editors)),
+    window.onDidChangeTextEditorSelection(({ textEditor }) => this.followShown(textEditor)),
+  );
+
+  constructor() {
+    workspace.textDocuments.forEach((document) => this.remember(document));
+  }
+
+  dispose(): void {
+    this.subscriptions.dispose();
+  }
+
+  private remember(document: TextDocument): void {
+    if (document.languageId === "markdown") this.texts.set(document, document.getText());
+  }
+
+  private followChange(event: TextDocumentChangeEvent): void {
+    const { document, contentChanges } = event;
+    const before = this.texts.get(document);
+    this.remember(document);
+    const hidden = this.hidden.get(document);
+    const reload = isReload(event) ? contentChanges[0] : undefined;
+    if (!before?.includes(MARK_OF_A_NOTE) || (!hidden && !reload)) return;
+    const changes = changesBetween(before, document.getText());
+    if (hidden) hidden.offset = movedBy(changes, hidden.offset);
+    if (!reload) return;
+    // The editors still have their selections of before the edit.
+    for (const editor of window.visibleTextEditors.filter((own) => own.document === document)) {
+      const { selection, selections } = editor;
+      const isThrown = reload.range.contains(selection.active) && !selection.active.isEqual(reload.range.end);
+      // A paste replaces just what was selected.
+      if (!isThrown || (!selection.isEmpty && selection.isEqual(reload.range))) continue;
+      const moved = selections.map((own) => movedSelection(own, before, changes, document));
+      void this.putBack(editor, reload.rangeOffset + reload.text.length, moved);
+    }
+  }
+
+  private followTabs(editors: readonly TextEditor[]): void {
+    for (const editor of this.visible.filter((own) => !editors.includes(own))) {
+      const position = editor.selection.active;
+      const offset = this.wanted.get(editor) ?? editor.document.offsetAt(position);
+      this.hidden.set(editor.document, { position, offset });
+    }
+    for (const editor of editors.filter((own) => !this.visible.includes(own))) {
+      const hidden = this.hidden.get(editor.document);
+      this.followShown(editor);
+      // By then it has its cursor, which a link or a search may have put elsewhere.
+      void windowCaughtUp().then(() => {
+        if (this.hidden.get(editor.document) === hidden) this.hidden.delete(editor.document);
+      });
+    }
+    this.visible = editors;
+  }
+
+  private followShown(editor: TextEditor): void {
+    const { document, selection } = editor;
+    const hidden = this.hidden.get(document);
+    if (!hidden || !selection.active.isEqual(document.validatePosition(hidden.position))) return;
+    this.hidden.delete(document);
+    const position = document.positionAt(hidden.offset);
+    if (position.isEqual(selection.active)) return;
+    void this.putBack(editor, document.offsetAt(selection.active), [new Selection(position, position)]);
+  }
+
+  private async putBack(editor: TextEditor, strayOffset: number, selections: Selection[]): Promise<void> {
+    const [first] = selections;
+    if (!first) return;
+    const offset = editor.document.offsetAt(first.active);
+    const strays = new StrayKeys(editor.document, strayOffset, offset);
+    this.wanted.set(editor, offset);
+    editor.selections = selections;
+    await strays.remove();
+    this.wanted.delete(editor);
+  }
+}
+
+function isReload({ document, contentChanges: [change, ...others], reason }: TextDocumentChangeEvent): boolean {
+  const replacesLines = change?.range.isSingleLine === false && change.text.includes("\n");
+  if (!replacesLines || others.length > 0) return false;
+  // The undo or redo of a reload throws the cursor too. What the user typed seldom reaches into the metadata.
+  return reason === undefined ? !document.isDirty : change.text.includes("updatedAt");
+}
+
+function movedSelection(selection: Selection, before: string, changes: Change[], document: TextDocument): Selection {
+  const moved = ({ line, character }: Position) => {
+    const offset = before.split("\n", line).reduce((sum, own) => sum + own.length + 1, character);
+    return document.positionAt(movedBy(changes, offset));
+  };
+  return new Selection(moved(selection.anchor), moved(selection.active));
+}
