@@ -192,7 +192,8 @@ scenario("no typing in the review approves or undoes, and a reason is whole from
   await vscode.decisionButton().click();
   await heading("T021").waitFor();
   await vscode.decisionButton().waitFor();
-  await keyboard.type(" a u\n", HUMAN);
+  await keyboard.type(" a unit test, proper\n", HUMAN);
+  await keyboard.press("Control+Enter");
 
   await button(review, "Remark on Is quick").click();
   await keyboard.type("How quick?\nAlso on phones");

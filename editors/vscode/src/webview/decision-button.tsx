@@ -1,6 +1,7 @@
 // A decision takes a click or a chord. Space and Enter may be the typing of someone who thinks the focus is elsewhere.
 
 import type { ComponentChildren } from "preact";
+import { isAmidStrayTyping } from "./stray-typing";
 
 export const MODIFIER = navigator.userAgent.includes("Mac") ? "⌘" : "Ctrl";
 
@@ -30,7 +31,7 @@ export function DecisionButton({ label, run, children, control, title, isPrimary
     key.preventDefault();
     key.stopPropagation();
     const isMeant = isDecisionKey(key) || (takesEnter && key.key === "Enter");
-    if (isMeant && !key.repeat && !isDisabled) run();
+    if (isMeant && !key.repeat && !isDisabled && !isAmidStrayTyping(key)) run();
   };
   // The second half of a double click could land on the next gate, or on the next note.
   const followClick = (click: MouseEvent) => click.detail <= 1 && !isDisabled && run();

@@ -7,6 +7,7 @@ import { host, requestMove } from "./host";
 import { redraw } from "./mount";
 import { beginRejecting, isRejecting, ReasonForm } from "./reason";
 import { GLANCE_MS } from "./steady";
+import { followTyping, isAmidStrayTyping } from "./stray-typing";
 
 let reading: string | undefined;
 /** Until then a click or a key was meant for the text before. */
@@ -31,13 +32,14 @@ function buttonFor(key: KeyboardEvent): HTMLElement | null {
 
 export function followKey(key: KeyboardEvent): void {
   const button = key.target instanceof HTMLTextAreaElement ? null : buttonFor(key);
+  followTyping(key, button !== null);
   if (!button) return;
   key.preventDefault();
   // VS Code listens further up, and would run its own binding too.
   key.stopPropagation();
   // On a busy machine a key arrives long after it was pressed.
   const isEarly = key.timeStamp < readableAt && !button.ariaKeyShortcuts;
-  if (!key.repeat && !isEarly) button.click();
+  if (!key.repeat && !isEarly && !isAmidStrayTyping(key)) button.click();
 }
 
 interface ActionProps {
