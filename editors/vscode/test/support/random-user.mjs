@@ -110,7 +110,8 @@ export class RandomUser {
     this.#tab = this.random.oneOf(Object.keys(this.lines));
     const name = this.#tab.includes(".") ? this.#tab : `task-${this.#tab}-`;
     await this.page.locator(".tab", { hasText: name }).click({ position: { x: 30, y: 10 } });
-    await this.vscode.activeTab(this.#tab).waitFor();
+    // Until its cursor shows, VS Code itself drops the keys.
+    await this.page.locator(`.monaco-editor.focused[data-uri*="${name}"]`).waitFor();
   }
 
   /** It may take back a word or an agent's write, so the user looks at what is left. */
