@@ -1,6 +1,8 @@
 //! The log on stderr, which `AGENT_NOTES_LOG` turns on. Stdout belongs to the protocols.
 
-use std::fmt::{self, Debug};
+use std::fmt::{
+    Debug, {self},
+};
 use std::io::Write;
 
 use tracing::field::Field;

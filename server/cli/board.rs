@@ -1,7 +1,7 @@
 //! `agent-notes board`.
 
 use std::fmt::Write as _;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::ValueEnum;
@@ -11,16 +11,13 @@ use serde_json::json;
 use super::terminal::{
     BOLD, DIM, RED, YELLOW, harmless, styled, {self},
 };
-use super::{CannotRun, Exit, check, names};
-use crate::engine::require_live;
-use crate::index::NoteFile;
+use super::{Exit, names};
 use crate::model::{Actor, Kind, Priority};
-use crate::ops::board::{
+use crate::ops::show::board::{
     Board, {self},
 };
-use crate::ops::card::{Card, Location, Viewer};
-use crate::ops::{Roots, leases, twins};
-use crate::vault::{Loader, Selection};
+use crate::ops::show::card::{Card, Location, Viewer};
+use crate::vault::Loader;
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Format {
@@ -32,9 +29,8 @@ enum Format {
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A folder, or any note of one workflow
-    #[arg(default_value = ".")]
-    path: PathBuf,
+    /// A folder, or any note of one workflow [default: the project's notes]
+    path: Option<PathBuf>,
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
     /// Show archived work too
@@ -51,32 +47,8 @@ pub fn viewer() -> Viewer<'static> {
     }
 }
 
-pub(super) fn live_notes(typed: &Path, loader: Loader) -> Result<Selection, CannotRun> {
-    let named = names::with_id_resolved(typed).map_err(|refusal| CannotRun(refusal.message))?;
-    let live = Some(names::live(&named)).filter(|live| live.exists());
-    let selection = Selection::of(loader, &check::real_paths(&[live.unwrap_or(named)])?, Roots::project_of);
-    // Without a main worktree there are only copies, and an empty list would hide that.
-    let has_no_live_note = |file: &&NoteFile| {
-        file.settings.holds_copies()
-            && file.settings.twin_in_main(&file.path).is_none()
-            && selection.covers(file)
-    };
-    if let Some(file) = selection.index.files().filter(has_no_live_note).min_by_key(|file| &file.path) {
-        require_live(&file.settings, &file.path).map_err(|refusal| CannotRun(refusal.message))?;
-    }
-    Ok(selection)
-}
-
-/// With what other worktrees hold of the work that is free here.
-pub(super) fn live_selection(typed: &Path) -> Result<Selection, CannotRun> {
-    let mut selection = live_notes(typed, Loader::disk())?;
-    selection.index.holders = leases::holders_for(selection.index.files(), Timestamp::now());
-    selection.index.twins = twins::of_free_work(&selection.index, Timestamp::now());
-    Ok(selection)
-}
-
 pub fn run(arguments: &Arguments) -> Exit {
-    let selection = live_selection(&arguments.path)?;
+    let selection = names::live_notes(arguments.path.as_deref(), Loader::disk())?;
     let viewer = Viewer { sees_archived: arguments.all, ..viewer() };
     let boards: Vec<_> = selection.groups().filter_map(|group| board::board(&group, &viewer)).collect();
     match arguments.format {

@@ -8,13 +8,15 @@ use clap::ValueEnum;
 use super::terminal::{
     count, {self},
 };
-use super::{CannotRun, Exit, report};
+use super::{CannotRun, Exit, diagnostics};
+use crate::cli::names;
 use crate::model::Severity;
-use crate::ops::base::Base;
-use crate::ops::check::diagnostics_with;
-use crate::ops::{Roots, fixes};
+use crate::ops::load::{Roots, Selection};
+use crate::ops::show::base::Base;
+use crate::ops::show::check::diagnostics_with;
+use crate::ops::write::fixes;
 use crate::rules::base::BaseDiagnostic;
-use crate::vault::{Loader, Selection, locate};
+use crate::vault::Loader;
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Format {
@@ -26,8 +28,8 @@ enum Format {
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Notes or folders
-    #[arg(value_name = "PATH", default_value = ".")]
+    /// Notes or folders [default: this folder, and the project's notes]
+    #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
@@ -42,49 +44,45 @@ pub struct Arguments {
     base: Option<String>,
 }
 
-fn real_path(path: &Path) -> Result<PathBuf, CannotRun> {
-    let path = &super::names::with_id_resolved(path).map_err(|refusal| CannotRun(refusal.message))?;
-    let real = if path.is_dir() {
-        std::fs::read_dir(path).and_then(|_| dunce::canonicalize(path))
-    } else {
-        path.metadata().map(|_| locate(path))
-    };
-    real.map_err(|error| CannotRun(format!("`{}` cannot be read: {error}.", path.display())))
+fn paths(arguments: &Arguments) -> Result<Vec<PathBuf>, CannotRun> {
+    if !arguments.paths.is_empty() {
+        return arguments.paths.iter().map(|path| names::existing(path)).collect();
+    }
+    let here = names::existing(Path::new("."))?;
+    // A base is compared with what this very checkout holds.
+    let settings = Loader::disk().settings_of(&here);
+    let is_own = |notes: &&Path| settings.checkout.as_deref().is_some_and(|top| notes.starts_with(top));
+    let own = settings.notes_dir.as_deref().filter(is_own).map(Path::to_owned);
+    Ok(names::with_notes_dir(here, if arguments.base.is_some() { own } else { names::notes_dir() }))
 }
 
-pub(super) fn real_paths(paths: &[PathBuf]) -> Result<Vec<PathBuf>, CannotRun> {
-    paths.iter().map(|path| real_path(path)).collect()
-}
-
-pub(super) fn selection(paths: &[PathBuf]) -> Result<Selection, CannotRun> {
-    Ok(Selection::of(Loader::disk(), &real_paths(paths)?, Roots::project_of))
+fn select(paths: &[PathBuf]) -> Selection {
+    Selection::of(Loader::disk(), paths, Roots::project_of)
 }
 
 /// The notes once they are mended, and how many faults that took.
-fn fix(paths: &[PathBuf]) -> Result<(Selection, usize), CannotRun> {
-    let paths = real_paths(paths)?;
+fn fix(paths: &[PathBuf]) -> (Selection, usize) {
     let loader = Loader::disk();
     let roots = Roots(paths.iter().map(|path| Roots::project_of(path, &loader)).collect());
-    let (selection, fixed) =
-        fixes::apply_safe(&roots, || Selection::of(Loader::disk(), &paths, Roots::project_of));
+    let (selection, fixed) = fixes::apply_safe(&roots, || select(paths));
     for refusal in fixed.refused.values() {
         terminal::complain("not fixed", &refusal.message);
     }
-    Ok((selection, fixed.count))
+    (selection, fixed.count)
 }
 
 /// The notes, what they have lost since the base, and how many faults were mended.
 fn read(arguments: &Arguments) -> Result<(Selection, Vec<BaseDiagnostic>, usize), CannotRun> {
-    let paths = &arguments.paths;
+    let paths = &paths(arguments)?;
     let Some(revision) = &arguments.base else {
-        let (selection, fixed) = if arguments.fix { fix(paths)? } else { (selection(paths)?, 0) };
+        let (selection, fixed) = if arguments.fix { fix(paths) } else { (select(paths), 0) };
         return Ok((selection, Vec::new(), fixed));
     };
     let cannot_compare =
         |cause| CannotRun(format!("The notes cannot be compared with `{revision}`: {cause}."));
     // First, so that a wrong revision leaves the files as they are.
-    let base = Base::open(&real_paths(paths)?, revision).map_err(cannot_compare)?;
-    let fixed = if arguments.fix { fix(paths)?.1 } else { 0 };
+    let base = Base::open(paths, revision).map_err(cannot_compare)?;
+    let fixed = if arguments.fix { fix(paths).1 } else { 0 };
     let (selection, of_base) = base.compare().map_err(cannot_compare)?;
     Ok((selection, of_base, fixed))
 }
@@ -97,20 +95,20 @@ pub fn run(arguments: &Arguments) -> Exit {
             let fixed = if fixed > 0 { format!("Mended {}. ", count(fixed, "fault")) } else { String::new() };
             terminal::print(&format!(
                 "{}{fixed}{}\n",
-                report::text(&found),
-                report::summary(selection.count(), &found)
+                diagnostics::text(&found),
+                diagnostics::summary(selection.count(), &found)
             ))?;
         }
         Format::Json => {
             let diagnostics: Vec<_> = found
                 .iter()
-                .map(|diagnostic| diagnostic.to_json(terminal::shown(diagnostic.spot.path)))
+                .map(|diagnostic| diagnostic.reply(terminal::shown(diagnostic.spot.path)))
                 .collect();
             terminal::print_json(
                 &serde_json::json!({ "notes": selection.count(), "diagnostics": diagnostics }),
             )?;
         }
-        Format::Github => terminal::print(&found.iter().map(report::github).collect::<String>())?,
+        Format::Github => terminal::print(&found.iter().map(diagnostics::github).collect::<String>())?,
     }
     let least_denied = if arguments.deny_warnings { Severity::Warning } else { Severity::Error };
     let code = if found.iter().any(|diagnostic| diagnostic.severity <= least_denied) {

@@ -2,7 +2,7 @@
 
 use super::review::{ADDED, REMOVED};
 use super::terminal::{BOLD, DIM, RED, YELLOW, harmless, styled};
-use crate::ops::code::{ChangedFile, CodeChanges, CodeDiff, CodeReview, FileDiff};
+use crate::ops::show::code::{ChangedFile, CodeChanges, CodeDiff, CodeReview, FileDiff};
 
 /// A prompt must stay short enough to read.
 const FILES_SHOWN: usize = 20;

@@ -6,9 +6,10 @@ use std::path::Path;
 use super::review;
 use super::terminal::{BOLD, YELLOW, harmless, styled};
 use crate::model::{Actor, Move, Reason, Refusal};
-use crate::ops::{self, Done, Moved, Request, Roots, Seen, Transaction};
-
-pub const ACTOR: &str = "cli";
+use crate::ops::load::{LoadedNote, Roots};
+use crate::ops::show::Seen;
+use crate::ops::write::{Done, Moved, Request, Transaction};
+use crate::ops::{show, write};
 
 pub enum Preview<'a> {
     /// The note's title, and for a move what it gives up.
@@ -37,9 +38,10 @@ pub fn write(
     let mut revision = None;
     if is_at_terminal() {
         request.actor = Actor::User;
-        let (question, seen) = ops::dry_run(&roots, path, |transaction| {
-            question(transaction, path, preview, |transaction| work(transaction, &request))
-        })?;
+        let (shown, seen) = shown_first(&LoadedNote::at(&roots, path)?, preview)?;
+        let moved = write::dry_run(&roots, path, |transaction| work(transaction, &request))?;
+        let outcome = harmless(moved.describe().trim_end_matches('.'));
+        let question = format!("{shown}\n{outcome}. Record this as your decision? [y/N] ");
         if !is_confirmed(&question) {
             return Err(Refusal::new(
                 Reason::UserApprovalRequired,
@@ -49,32 +51,22 @@ pub fn write(
         revision = Some(seen.revision);
         request.expected_coverage = Some(seen.coverage.unwrap_or_default());
     }
-    ops::transact(&roots, path, revision, |transaction| work(transaction, &request))
+    write::transact(&roots, path, revision, |transaction| work(transaction, &request))
 }
 
-/// What to ask the user, and the state of the notes that it shows.
-fn question(
-    transaction: &mut Transaction,
-    path: &Path,
-    preview: &Preview,
-    work: impl FnOnce(&mut Transaction) -> Result<Moved, Refusal>,
-) -> Result<(String, Seen), Refusal> {
-    let (group, file) = transaction.find(path)?;
+/// What the user reads before the question, and the state of the notes that it shows.
+fn shown_first(loaded: &LoadedNote, preview: &Preview) -> Result<(String, Seen), Refusal> {
+    let (group, file, _) = loaded.note()?;
     let seen = Seen::of(&group, file);
     let mut lines = vec![match preview {
-        Preview::Review(_) => review::text(&ops::review::review(transaction, path, &super::board::viewer())?),
+        Preview::Review(_) => review::text(&show::review::review(loaded, &super::board::viewer())?),
         Preview::Title(_) => styled(BOLD, &file.note.node.title),
     }];
     let destination = |action| group.conditions(file, None)?.destination(action, &Actor::User);
     let warning = preview
         .action()
-        .and_then(|action| ops::offers::confirmation(&group, file, action, destination(action)?));
+        .and_then(|action| show::offers::confirmation(&group, file, action, destination(action)?));
     lines.extend(warning.map(|warning| styled(YELLOW, &warning)));
-    let moved = work(transaction)?;
-    lines.push(format!(
-        "{}. Record this as your decision? [y/N] ",
-        harmless(moved.describe().trim_end_matches('.'))
-    ));
     Ok((lines.join("\n"), seen))
 }
 

@@ -6,8 +6,10 @@ use super::consent::Preview;
 use super::{Exit, moves};
 use crate::model::schema::Thresholds;
 use crate::model::{Complexity, Mode, Priority};
-use crate::ops::approval;
-use crate::ops::revise::{self, Edit};
+use crate::ops::write::approval;
+use crate::ops::write::revise::{
+    Edit, {self},
+};
 
 #[derive(clap::Args)]
 #[group(skip)]

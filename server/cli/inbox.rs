@@ -4,18 +4,21 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use super::Exit;
-use super::board::{line, live_selection, viewer};
-use super::terminal::{self, BOLD, DIM, styled};
-use crate::ops::board::Inbox;
-use crate::ops::card::{Card, Viewer};
+use super::board::{line, viewer};
+use super::terminal::{
+    BOLD, DIM, styled, {self},
+};
+use crate::cli::names;
+use crate::ops::show::board::Inbox;
+use crate::ops::show::card::{Card, Viewer};
+use crate::vault::Loader;
 
 const MOST_SHOWN: usize = 10;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A folder, or any note of one workflow
-    #[arg(default_value = ".")]
-    path: PathBuf,
+    /// A folder, or any note of one workflow [default: the project's notes]
+    path: Option<PathBuf>,
     #[arg(long, default_value = "text", value_parser = ["text", "json"])]
     format: String,
     /// The same as --format json
@@ -27,7 +30,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Exit {
-    let selection = live_selection(&arguments.path)?;
+    let selection = names::live_notes(arguments.path.as_deref(), Loader::disk())?;
     let viewer = Viewer { sees_archived: arguments.all, ..viewer() };
     let mut inbox = Inbox::default();
     selection.groups().for_each(|group| inbox.add(&group, &viewer));

@@ -30,7 +30,7 @@ pub fn run(arguments: &Arguments) -> Exit {
     let keys = arguments.approvers.iter().map(|path| read_public_key(path));
     let setup = Setup {
         folder: project.folder(arguments.folder.as_deref()).map_err(CannotRun)?,
-        former_folder: project.recorded_folder(),
+        former_folder: project.folder_of_last_run(),
         clients: Client::value_variants().iter().copied().filter(is_asked).collect(),
         approvers: keys.collect::<Result<_, _>>().map_err(CannotRun)?,
         dry_run: arguments.dry_run,

@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use super::{CannotRun, Exit, terminal};
-use crate::git::{self, Failure};
+use crate::git::{
+    Failure, {self},
+};
 use crate::model::paths::name_of;
 use crate::note::MAX_BYTES;
 use crate::note::merge::{BranchMerge, merge_branches};

@@ -4,6 +4,7 @@ mod board;
 mod check;
 mod code;
 mod consent;
+mod diagnostics;
 mod edit;
 mod hook;
 mod inbox;
@@ -13,7 +14,6 @@ mod merge_driver;
 mod moves;
 mod names;
 mod new;
-mod report;
 mod review;
 mod search;
 mod sign;
@@ -27,8 +27,8 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use self::consent::Preview;
 use crate::model::Move;
-use crate::ops::code::Caller;
-use crate::ops::{approval, archive, revise, tree};
+use crate::ops::show::code::Caller;
+use crate::ops::write::{approval, archive, revise, tree};
 use crate::setup::Project;
 
 const EXAMPLES: &str = "\
@@ -131,9 +131,9 @@ enum Command {
     },
     /// Run the MCP server on stdio
     Mcp {
-        /// The folder that agents may read and write
-        #[arg(long, value_name = "DIR", default_value = ".")]
-        notes_dir: PathBuf,
+        /// The folder that agents may read and write [default: the config's notes_dir, else this folder]
+        #[arg(long, value_name = "DIR")]
+        notes_dir: Option<PathBuf>,
     },
     /// Answer one of a client's hooks, on stdio
     Hook { client: hook::Client },
@@ -189,23 +189,7 @@ pub fn run() -> ExitCode {
         }
         Command::MergeDriver(arguments) => merge_driver::run(&arguments),
         Command::Lsp { stdio: _ } => serve(async { Ok(crate::lsp::serve().await) }),
-        Command::Mcp { notes_dir } => serve(async {
-            let notes_dir = Project::folder_named_from_top(&notes_dir).unwrap_or(notes_dir);
-            let live = names::live(&notes_dir);
-            // The first note that is written makes a folder that is not there yet.
-            let is_absent = live.symlink_metadata().is_err_and(|error| error.kind() == ErrorKind::NotFound);
-            let root = if is_absent {
-                Ok(live)
-            } else {
-                std::fs::read_dir(&live).and_then(|_| dunce::canonicalize(&live))
-            };
-            let root = root
-                .map_err(|error| CannotRun(format!("`{}` cannot be read: {error}.", notes_dir.display())))?;
-            crate::mcp::serve(root, Caller::naming(&notes_dir))
-                .await
-                .map(|()| ExitCode::SUCCESS)
-                .map_err(CannotRun)
-        }),
+        Command::Mcp { notes_dir } => serve(serve_agents(notes_dir)),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), env!("CARGO_PKG_NAME"), &mut script);
@@ -216,6 +200,22 @@ pub fn run() -> ExitCode {
         terminal::complain("error", &message);
         ExitCode::from(2)
     })
+}
+
+async fn serve_agents(typed: Option<PathBuf>) -> Exit {
+    let notes_dir = match typed {
+        Some(typed) => Project::folder_named_from_top(&typed).unwrap_or(typed),
+        None => names::notes_dir().unwrap_or_else(|| ".".into()),
+    };
+    let live = names::live(&notes_dir);
+    // The first note that is written makes a folder that is not there yet.
+    let is_absent = live.symlink_metadata().is_err_and(|error| error.kind() == ErrorKind::NotFound);
+    let root =
+        if is_absent { Ok(live) } else { std::fs::read_dir(&live).and_then(|_| dunce::canonicalize(&live)) };
+    let root =
+        root.map_err(|error| CannotRun(format!("`{}` cannot be read: {error}.", notes_dir.display())))?;
+    crate::mcp::serve(root, Caller::naming(&notes_dir)).await.map_err(CannotRun)?;
+    Ok(ExitCode::SUCCESS)
 }
 
 /// One thread answers, in order; reading and writing notes happens on others.

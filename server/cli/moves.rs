@@ -6,13 +6,22 @@ use std::process::ExitCode;
 use serde::Serialize;
 use serde_json::json;
 
-use super::consent::{self, ACTOR, Preview};
-use super::terminal::{self, YELLOW, harmless, styled};
+use super::consent::{
+    Preview, {self},
+};
+use super::names::ACTOR;
+use super::terminal::{
+    YELLOW, harmless, styled, {self},
+};
 use super::{Exit, names};
 use crate::model::{Actor, Move, Refusal};
 use crate::note::Remark;
-use crate::ops::code::{self, Caller};
-use crate::ops::{self, Moved, Request, Roots, Transaction};
+use crate::ops::load::Roots;
+use crate::ops::show::code::{
+    Caller, {self},
+};
+use crate::ops::write;
+use crate::ops::write::{Moved, Request, Transaction};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -46,7 +55,7 @@ pub struct Reply<'a> {
     pub written: Option<Vec<String>>,
 }
 
-pub type Work<'a> = &'a dyn Fn(&mut Transaction, &Path, &Request) -> Result<Moved, Refusal>;
+pub type Write<'a> = &'a dyn Fn(&mut Transaction, &Path, &Request) -> Result<Moved, Refusal>;
 
 impl Options {
     fn carry_out(
@@ -54,7 +63,7 @@ impl Options {
         note: &Path,
         preview: &Preview,
         reason: Option<String>,
-        work: Work,
+        work: Write,
     ) -> Result<(PathBuf, Moved), Refusal> {
         let path = names::note(note)?;
         let caller = Caller::naming(note);
@@ -71,7 +80,7 @@ impl Options {
         let mut moved = done.result;
         if preview.action().is_some() {
             moved.missing_commits =
-                code::missing_commits_after(&moved, &Roots::around(&path), &path, &caller);
+                code::missing_commits_after(&moved.status, &Roots::around(&path), &path, &caller);
         }
         Ok((path, moved))
     }
@@ -93,13 +102,13 @@ impl Options {
     }
 }
 
-pub fn run(arguments: &Arguments, preview: &Preview, reason: Option<String>, work: Work) -> Exit {
+pub fn run(arguments: &Arguments, preview: &Preview, reason: Option<String>, work: Write) -> Exit {
     arguments.options.report(&arguments.options.carry_out(&arguments.note, preview, reason, work))
 }
 
 pub fn advance(arguments: &Arguments, action: &Move) -> Exit {
     run(arguments, &Preview::Title(Some(action)), None, &|transaction, path, request| {
-        ops::make_move(transaction, path, action, request)
+        write::make_move(transaction, path, action, request)
     })
 }
 
@@ -115,13 +124,14 @@ pub fn reject(arguments: &Arguments, reason: Option<String>, remarks: &[String])
             None => Remark { task: None, criterion: None, text: typed.clone() },
         };
         let request = Request { remarks: remarks.iter().map(remark).collect(), ..request.clone() };
-        ops::make_move(transaction, path, &Move::Reject, &request)
+        write::make_move(transaction, path, &Move::Reject, &request)
     })
 }
 
 /// Each note is a decision of its own, so one that is refused does not stop the rest.
 pub fn approve(notes: &[PathBuf], options: &Options) -> Exit {
-    let work: Work = &|transaction, path, request| ops::make_move(transaction, path, &Move::Approve, request);
+    let work: Write =
+        &|transaction, path, request| write::make_move(transaction, path, &Move::Approve, request);
     let mut code = ExitCode::SUCCESS;
     let mut replies = Vec::new();
     for note in notes {

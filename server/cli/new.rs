@@ -7,13 +7,14 @@ use clap::Subcommand;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 use super::{Exit, consent, edit, moves, names, terminal};
+use crate::cli::names::ACTOR;
 use crate::model::{Actor, Complexity, Mode, Priority, Refusal};
-use crate::ops::scaffold::{
+use crate::ops::load::Roots;
+use crate::ops::write;
+use crate::ops::write::scaffold::{
     Created, NewItem, NewTask, NewWorkflow, {self},
 };
-use crate::ops::{
-    Outcome, Request, Roots, {self},
-};
+use crate::ops::write::{Outcome, Request};
 use crate::vault::{Loader, walk};
 
 #[derive(clap::Args)]
@@ -52,8 +53,9 @@ enum What {
     /// A workflow, with its tasks and its runs, reviews and output notes
     Workflow {
         title: String,
-        #[arg(long, value_name = "DIR", default_value = ".")]
-        folder: PathBuf,
+        /// [default: the config's notes_dir, else this folder]
+        #[arg(long, value_name = "DIR")]
+        folder: Option<PathBuf>,
         /// What the workflow is for
         #[arg(long, value_name = "TEXT")]
         goal: Option<String>,
@@ -90,8 +92,9 @@ enum What {
     /// A work item
     Item {
         title: String,
-        #[arg(long, value_name = "DIR", default_value = ".")]
-        folder: PathBuf,
+        /// [default: the config's notes_dir, else this folder]
+        #[arg(long, value_name = "DIR")]
+        folder: Option<PathBuf>,
         #[arg(long, value_name = "TEXT")]
         description: Option<String>,
         #[arg(long, value_name = "TAG,…", value_delimiter = ',')]
@@ -114,10 +117,15 @@ pub fn modes() -> impl TypedValueParser<Value = Mode> {
 fn create(what: What, id: Option<String>) -> Outcome<Created> {
     match what {
         What::Workflow { title, folder, goal, mode, tasks } => {
-            let folder = names::live(&folder);
+            let folder = names::folder_for_new(folder.as_deref());
             let tasks = tasks.into_iter().map(|title| NewTask { title, ..NewTask::default() }).collect();
             let new = NewWorkflow { id, title, goal: goal.unwrap_or_default(), mode, tasks };
-            scaffold::create_workflow(&Roots::around(&folder), &folder, &new)
+            scaffold::create_workflow(
+                &Roots::around(&folder),
+                &folder,
+                &new,
+                &Request::by(Actor::agent(ACTOR)),
+            )
         }
         What::Task { workflow, title, goal, criteria: acceptance_criteria, links } => {
             let path = names::note(&workflow)?;
@@ -135,20 +143,20 @@ fn create(what: What, id: Option<String>) -> Outcome<Created> {
             };
             let roots = Roots::around(&path);
             let actor = author_of_task(&roots, &path, &new)?;
-            ops::transact(&roots, &path, None, |transaction| {
+            write::transact(&roots, &path, None, |transaction| {
                 scaffold::add_task(transaction, &path, &new, &actor)
             })
         }
         What::Run { workflow, title, command } => {
             let path = names::note(&workflow)?;
             let command = command.unwrap_or_default();
-            ops::transact(&Roots::around(&path), &path, None, |transaction| {
+            write::transact(&Roots::around(&path), &path, None, |transaction| {
                 scaffold::add_run(transaction, &path, id.as_ref(), &title, &command)
             })
         }
         What::Item { title, folder, description, tags, traits, links, item_links } => {
             let edit::ItemLinks { unblock_at, relates_to } = item_links;
-            let folder = names::live(&folder);
+            let folder = names::folder_for_new(folder.as_deref());
             let Links { parent: parent_id, depends_on, item_type, priority, complexity } = links;
             let new = NewItem {
                 id,
@@ -164,23 +172,18 @@ fn create(what: What, id: Option<String>) -> Outcome<Created> {
                 unblock_at,
                 relates_to,
             };
-            scaffold::create_item(
-                &Roots::around(&folder),
-                &folder,
-                &new,
-                &Request::by(Actor::agent(consent::ACTOR)),
-            )
+            scaffold::create_item(&Roots::around(&folder), &folder, &new, &Request::by(Actor::agent(ACTOR)))
         }
     }
 }
 
 /// A task that the user adds to an approved plan is approved with it, if they say so.
 fn author_of_task(roots: &Roots, workflow: &Path, task: &NewTask) -> Result<Actor, Refusal> {
-    let script = Actor::agent(consent::ACTOR);
+    let script = Actor::agent(ACTOR);
     if !consent::is_at_terminal() {
         return Ok(script);
     }
-    let created = ops::dry_run(roots, workflow, |transaction| {
+    let created = write::dry_run(roots, workflow, |transaction| {
         scaffold::add_task(transaction, workflow, task, &script)
     })?;
     let question = format!(
@@ -209,6 +212,10 @@ pub fn run(arguments: Arguments) -> Exit {
                 "`{path}` is hidden or ignored by git, so it shows only where its folder is named or open."
             ),
         );
+    }
+    if let Some(notes) = Loader::disk().notes_dir_without(&done.result.path) {
+        let notes = terminal::shown(&notes);
+        terminal::complain("warning", &format!("`{path}` is outside `{notes}`, so no agent will find it."));
     }
     done.result.note.warnings.iter().for_each(|warning| terminal::complain("warning", warning));
     if arguments.json {

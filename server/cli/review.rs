@@ -1,15 +1,19 @@
 //! `agent-notes review`, and the review as the prompts show it.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::builder::styling::{AnsiColor, Style};
 
-use super::terminal::{self, BOLD, DIM, YELLOW, harmless, styled};
+use super::terminal::{
+    BOLD, DIM, YELLOW, harmless, styled, {self},
+};
 use super::{Exit, board, code, names};
-use crate::ops::card::Rejection;
-use crate::ops::review::{Review, ReviewedNote, ReviewedPart, StretchKind};
-use crate::ops::{self, Roots};
+use crate::model::Refusal;
+use crate::ops::load::{LoadedNote, Roots};
+use crate::ops::show;
+use crate::ops::show::card::Rejection;
+use crate::ops::show::review::{Review, ReviewedNote, ReviewedPart, StretchKind};
 
 pub const REMOVED: Style = AnsiColor::Red.on_default();
 pub const ADDED: Style = AnsiColor::Green.on_default();
@@ -32,11 +36,7 @@ pub fn run(arguments: &Arguments) -> Exit {
     if arguments.diff {
         return show_diff(arguments);
     }
-    let review = names::note(&arguments.note).and_then(|path| {
-        ops::dry_run(&Roots::around(&path), &path, |transaction| {
-            ops::review::review(transaction, &path, &board::viewer())
-        })
-    });
+    let review = load(&arguments.note).and_then(|loaded| show::review::review(&loaded, &board::viewer()));
     match review {
         Err(refusal) => return terminal::refuse(&refusal, arguments.json),
         Ok(review) if arguments.json => terminal::print_json(&review)?,
@@ -45,12 +45,15 @@ pub fn run(arguments: &Arguments) -> Exit {
     Ok(ExitCode::SUCCESS)
 }
 
+fn load(typed: &Path) -> Result<LoadedNote, Refusal> {
+    let path = names::note(typed)?;
+    LoadedNote::at(&Roots::around(&path), &path)
+}
+
 fn show_diff(arguments: &Arguments) -> Exit {
-    let found = names::note(&arguments.note).and_then(|path| {
-        ops::dry_run(&Roots::around(&path), &path, |transaction| {
-            let file = transaction.note(&path)?;
-            Ok((ops::code::diff(file, arguments.since_rejection)?, ops::code::summary(file)))
-        })
+    let found = load(&arguments.note).and_then(|loaded| {
+        let (_, file, _) = loaded.note()?;
+        Ok((show::code::diff(file, arguments.since_rejection)?, show::code::summary(file)))
     });
     match found {
         Err(refusal) => return terminal::refuse(&refusal, arguments.json),

@@ -3,11 +3,13 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use super::terminal::{self, BOLD, DIM, harmless, styled};
+use super::terminal::{
+    BOLD, DIM, harmless, styled, {self},
+};
 use super::{CannotRun, Exit, board, edit, names};
 use crate::engine::Filter;
 use crate::model::Priority;
-use crate::ops::search::{MatchedIn, Search, SearchHit, SearchResults, USUAL_LIMIT};
+use crate::ops::show::search::{MatchedIn, Search, SearchHit, SearchResults, USUAL_LIMIT};
 use crate::vault::{Loader, listings_under};
 
 #[derive(clap::Args)]
@@ -15,9 +17,9 @@ pub struct Arguments {
     /// Plain words, all of which a note must have. Put `--` before one that starts with a dash
     #[arg(value_name = "TEXT", required = true)]
     words: Vec<String>,
-    /// Look only in this folder and those under it
-    #[arg(long, value_name = "DIR", default_value = ".")]
-    folder: PathBuf,
+    /// Look only in this folder and those under it [default: the project's notes]
+    #[arg(long, value_name = "DIR")]
+    folder: Option<PathBuf>,
     /// Only notes with this status, or items in this role
     #[arg(long)]
     status: Option<String>,
@@ -47,11 +49,12 @@ pub fn run(arguments: Arguments) -> Exit {
     let filter = Filter { tags: Some(tags), item_type, priority, parent_id };
     let search = Search::new(&words.join(" "), filter, status.as_deref())
         .map_err(|refusal| CannotRun(refusal.message))?;
-    let live = names::live(&folder);
-    std::fs::read_dir(&live)
-        .map_err(|error| CannotRun(format!("`{}` cannot be read: {error}.", folder.display())))?;
+    let folders = names::to_read(folder.as_deref())?;
+    if let Some(file) = folders.iter().find(|folder| !folder.is_dir()) {
+        return Err(CannotRun(format!("`{}` cannot be read: it is not a folder.", terminal::shown(file))));
+    }
     let loader = Loader::disk();
-    let found = search.best(&loader, &listings_under(&*loader.files, &[live]), limit, &board::viewer());
+    let found = search.best(&loader, &listings_under(&*loader.files, &folders), limit, &board::viewer());
     if json { terminal::print_json(&found) } else { terminal::print(&text(&found)) }
         .map(|()| ExitCode::SUCCESS)
 }

@@ -3,24 +3,33 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use super::consent::{self, ACTOR, Preview};
-use super::terminal::{self, harmless};
-use super::{Exit, board};
+use super::Exit;
+use super::consent::{
+    Preview, {self},
+};
+use super::names::ACTOR;
+use super::terminal::{
+    harmless, {self},
+};
+use crate::cli::names;
 use crate::model::{Actor, Reason, Refusal};
-use crate::ops::{Request, Roots, Snapshot, approval};
+use crate::ops::load::{LoadedNote, Roots};
+use crate::ops::write::{Request, approval};
+use crate::vault::Loader;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Notes, ids or folders
-    #[arg(value_name = "PATH", default_value = ".")]
+    /// Notes, ids or folders [default: the project's notes]
+    #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
 }
 
 /// Each approval is shown and confirmed by itself. Plans come first, since their tasks rest on them.
 pub fn run(arguments: &Arguments) -> Exit {
     let mut unsigned = Vec::new();
-    for path in &arguments.paths {
-        let selection = board::live_selection(path)?;
+    let named = arguments.paths.iter().map(|path| Some(path.as_path()));
+    for path in named.chain(arguments.paths.is_empty().then_some(None)) {
+        let selection = names::live_notes(path, Loader::disk())?;
         for group in selection.groups() {
             let others = group
                 .members
@@ -67,8 +76,6 @@ pub fn run(arguments: &Arguments) -> Exit {
 }
 
 fn is_unsigned(path: &std::path::Path) -> bool {
-    let snapshot = Snapshot::of(&Roots::around(path), path);
-    snapshot.is_ok_and(|snapshot| {
-        snapshot.note().is_ok_and(|(group, file, _)| group.gate_to_sign(file).is_some())
-    })
+    let loaded = LoadedNote::at(&Roots::around(path), path);
+    loaded.is_ok_and(|loaded| loaded.note().is_ok_and(|(group, file, _)| group.gate_to_sign(file).is_some()))
 }

@@ -62,6 +62,8 @@ const ANY_WRITER: Shape = Shape::NotObeyed("any agent may write any note, in any
 const FIXED_ROLES: Shape = Shape::NotObeyed("items have the five fixed roles");
 
 keys!(root {
+    /// The notes' folder, from this config's own. Commands, editors and agents use it from anywhere in the project.
+    NOTES_DIR = "notes_dir": Shape::Text;
     /// Gates that every workflow here requires, whatever its mode.
     REQUIRED_GATES = "required_gates": Shape::Gates;
     /// `hold`, the default, stops work that differs from its approval. `warn` only reports it.

@@ -38,6 +38,8 @@ pub struct Config {
     pub labels: Labels,
     pub plan_changes: Option<PlanChanges>,
     pub worktrees: Option<Worktrees>,
+    /// From the folder that the config governs, and inside it.
+    pub notes_dir: Option<PathBuf>,
     /// With them, a decision of the user's counts only if one of them signed it.
     pub approvers: Option<Arc<Approvers>>,
     /// `None` turns a rule off.

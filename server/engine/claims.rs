@@ -1,12 +1,12 @@
 //! Claims: who holds a task or item, who may take it, and what is free.
 
-use super::rework::awaits_rework;
 use jiff::Timestamp;
 
+use super::rework::awaits_rework;
 use crate::engine::{Conditions, Group};
 use crate::index::NoteFile;
 use crate::model::wording::excerpt;
-use crate::model::{Actor, EventKind, Kind, Move, Reason, Refusal, RefusalDetails, Status};
+use crate::model::{Actor, EventKind, Kind, Move, Reason, Refusal, RefusalDetails, Status, Trigger};
 use crate::note::Note;
 
 pub const DEFAULT_SECONDS: i64 = 900;
@@ -79,6 +79,10 @@ impl NoteFile {
         Claim::of(&self.note, now)
     }
 
+    pub fn is_held_by(&self, actor: &Actor, now: Timestamp) -> bool {
+        self.claim(now).is_some_and(|claim| claim.owner == actor.owner_name())
+    }
+
     pub fn has_expired_claim(&self, now: Timestamp) -> bool {
         let keeps_claim =
             self.note.kind.zip(self.note.status()).is_some_and(|(kind, status)| kind.keeps_claim(status));
@@ -104,61 +108,72 @@ fn was_claimed(note: &Note) -> bool {
     note.metadata.claim_expires.is_some() || last.is_some_and(|event| !event.is_state_event)
 }
 
-impl<'a> Group<'a> {
+impl Conditions {
     /// The moves that bring a note to where `actor` can hold it. Each is judged when it is made.
-    pub fn way_to_claim(&self, file: &NoteFile, actor: &Actor, now: Timestamp) -> Result<Vec<Move>, Refusal> {
-        let conditions = self.claim_conditions(file, now)?;
-        if let Some(claim) = &conditions.claim {
+    pub fn way_to_claim(&self, note: &Note, actor: &Actor) -> Result<Vec<Move>, Refusal> {
+        self.require_claimable()?;
+        if let Some(claim) = &self.claim {
             claim.admit(actor, Reason::ClaimContention)?;
         }
-        conditions.require_not_taken(actor)?;
-        conditions.require_open_workflow(actor)?;
-        let way = match conditions.status() {
-            Some(status) if conditions.kind.keeps_claim(status) => Vec::new(),
+        self.require_not_taken(actor)?;
+        self.require_open_workflow(actor)?;
+        let way = match self.status() {
+            Some(status) if self.kind.keeps_claim(status) => Vec::new(),
             Some(Status::Todo) => vec![Move::to(Status::Ready), Move::to(Status::Claimed)],
             Some(Status::Ready) => vec![Move::to(Status::Claimed)],
-            Some(Status::Blocked) if awaits_rework(&file.note) => vec![Move::to(Status::Claimed)],
+            Some(Status::Blocked) if awaits_rework(note) => vec![Move::to(Status::Claimed)],
             _ => {
-                let status = excerpt(file.note.node.status.as_str());
+                let status = excerpt(note.node.status.as_str());
                 let message =
-                    format!("`{}` cannot be claimed while it is `{status}`. Take other work.", file.id());
+                    format!("`{}` cannot be claimed while it is `{status}`. Take other work.", note.id());
                 return Err(Refusal::new(Reason::InvalidTransition, message));
             }
         };
-        conditions.require_trust(actor)?;
-        conditions.require_approved_content(Status::Claimed, actor)?;
+        self.require_trust(actor)?;
+        self.require_approved_content(Status::Claimed, actor)?;
         Ok(way)
     }
 
     /// Whether there is a claim for `actor` to release.
-    pub fn can_release(&self, file: &NoteFile, actor: &Actor, now: Timestamp) -> Result<bool, Refusal> {
-        let Some(claim) = self.claim_conditions(file, now)?.claim else { return Ok(false) };
-        claim.admit(actor, Reason::NotClaimHolder)?;
-        Ok(true)
+    pub fn can_release(&self, actor: &Actor) -> Result<bool, Refusal> {
+        self.require_claimable()?;
+        let Some(claim) = &self.claim else { return Ok(false) };
+        claim.admit(actor, Reason::NotClaimHolder).map(|()| true)
     }
 
-    fn claim_conditions(&self, file: &NoteFile, now: Timestamp) -> Result<Conditions, Refusal> {
-        let conditions = self
-            .conditions(file, Some(now))
-            .filter(|conditions| matches!(conditions.kind, Kind::Task | Kind::Item));
-        conditions.ok_or_else(|| Refusal::new(Reason::Ungoverned, "Only a task or an item can be claimed."))
-    }
-
-    /// Whether an agent could take the note up now.
-    pub fn is_free_work(&self, file: &NoteFile, now: Timestamp) -> bool {
-        let is_open = is_open_to_claims(&file.note) && !file.settings.holds_copies();
-        if !is_open || !self.offers_work() || self.node_of(file).is_none_or(|node| node.ambiguous) {
-            return false;
+    fn require_claimable(&self) -> Result<(), Refusal> {
+        if matches!(self.kind, Kind::Task | Kind::Item) {
+            return Ok(());
         }
-        let Some(conditions) = self.conditions(file, Some(now)) else { return false };
-        conditions.claim.is_none()
-            && conditions.taken_elsewhere.is_none()
-            && (conditions.contention.is_none() || conditions.status() == Some(Status::Review))
-            && conditions.contradiction.is_none()
-            && conditions.hold.is_none()
-            && conditions.unmet.is_empty()
-            && !conditions.waits_for_plan()
-            && conditions.gate_state().is_none()
+        Err(Refusal::new(Reason::Ungoverned, "Only a task or an item can be claimed."))
+    }
+
+    /// Whether any agent could claim the note and start work on it, having filled the required notes first.
+    fn require_startable(mut self, note: &Note) -> Result<(), Refusal> {
+        let anyone = &Actor::agent("");
+        self.sections.missing.clear();
+        for step in self.way_to_claim(note, anyone)? {
+            self.status = Ok(self.decide(&step, anyone)?.to);
+        }
+        // Work that someone else began must meet all that a new start would.
+        let (from, start) = match (self.kind, self.status()) {
+            (Kind::Task, _) => (Status::Claimed, Move::to(Status::Running)),
+            (_, Some(Status::Review)) => (Status::Review, Move::by(Trigger::Start)),
+            _ => (Status::Queue, Move::by(Trigger::Start)),
+        };
+        self.status = Ok(from);
+        self.decide(&start, anyone).map(drop)
+    }
+}
+
+impl<'a> Group<'a> {
+    /// Whether it is offered to agents now.
+    pub fn is_free_work(&self, file: &NoteFile, now: Timestamp) -> bool {
+        let is_startable = |conditions: Conditions| conditions.require_startable(&file.note).is_ok();
+        is_open_to_claims(&file.note)
+            && self.offers_work()
+            && self.require_writable(file).is_ok()
+            && self.conditions(file, Some(now)).is_some_and(is_startable)
             && !self.waits_for_children(file)
     }
 

@@ -95,17 +95,33 @@ fn changes_mirror(old: &Note, entry: &Entry) -> bool {
 /// No tool writes to a broken note, so an edit must be able to mend it, as after a merge. Its values cannot be
 /// compared; the edit may only bring out what the text already says somewhere.
 fn in_mending(before: &Version, after: &Version) -> Option<Forbidden> {
-    let is_new = |word: &str| !before.text.contains(word);
-    if is_new(after.note.node.status.as_str()) {
+    let is_new = |key: &str, value: &str| !has_value(before.text, key, value);
+    let status_key = after.note.kind.map_or("status", Kind::status_key);
+    if is_new(status_key, after.note.node.status.as_str()) {
         return Some(of_status(&after.note));
     }
-    if after.note.tasks.iter().any(|entry| is_new(entry.status.as_str())) {
+    if after.note.tasks.iter().any(|entry| is_new("status", entry.status.as_str())) {
         return Some(Forbidden::MirroredStatus);
     }
-    if after.note.metadata.mode.is_some_and(|mode| is_new(mode.name())) {
+    if after.note.metadata.mode.is_some_and(|mode| is_new("approvalMode", mode.name())) {
         return Some(Forbidden::Mode);
     }
-    let is_invented = |event: &Value| ["type", "at"].iter().filter_map(|key| event[key].as_str()).any(is_new);
+    let is_invented = |event: &Value| {
+        ["type", "at"].iter().any(|key| event[key].as_str().is_some_and(|value| is_new(key, value)))
+    };
     let loses_event = before.events.iter().any(|event| !after.events.contains(event));
     (loses_event || after.events.iter().any(is_invented)).then_some(Forbidden::Log)
+}
+
+/// Whether the word after `key` is `value` anywhere in a text, whatever has happened to the quotes between them.
+fn has_value(text: &str, key: &str, value: &str) -> bool {
+    let text = text.replace("&quot;", "\"");
+    text.split(key).skip(1).any(|after| {
+        let Some(rest) = after.trim_start_matches(['"', '\'', '“', '”', ':', ' ']).strip_prefix(value)
+        else {
+            return false;
+        };
+        after.starts_with(['"', '\'', '”', ':'])
+            && !rest.starts_with(|c: char| c.is_alphanumeric() || c == '_')
+    })
 }

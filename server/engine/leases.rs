@@ -22,7 +22,7 @@ impl Note {
         let events = self.state_events().rev().map(|(_, event)| event);
         events
             .take_while(|event| event.status == Some(Status::Work))
-            .flat_map(|event| &event.details.particulars().leases)
+            .flat_map(|event| &event.details.rare().leases)
     }
 }
 

@@ -40,5 +40,4 @@ pub use group::{Group, Node};
 pub use inbox::Tray;
 pub use moves::Decision;
 pub use trust::{TypedStatus, unapplied_event};
-
 pub use worktrees::require_live;

@@ -38,8 +38,7 @@ impl<'a> Group<'a> {
         let rejection =
             self.workflow()?.note.rejection().filter(|event| event.is(EventKind::ChangeRejected))?;
         let is_open = task.note.is(Kind::Task) && !task.note.status().is_some_and(Status::is_finished);
-        let is_about_task =
-            rejection.details.particulars().task.as_deref().map_or(is_open, |id| id == task.id());
+        let is_about_task = rejection.details.rare().task.as_deref().map_or(is_open, |id| id == task.id());
         let has_moved =
             task.note.state_events().any(|(_, event)| event.at > rejection.at && !event.details.dropped);
         (is_about_task && !has_moved).then_some(rejection)

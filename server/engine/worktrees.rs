@@ -1,12 +1,12 @@
 //! What the other worktrees mean for a note: that it is only a copy, or that its work is taken there.
 
-use super::rework::awaits_rework;
 use std::path::Path;
 
 use jiff::Timestamp;
 
 use super::Group;
 use super::claims::{Claim, is_open_to_claims};
+use super::rework::awaits_rework;
 use crate::index::{FolderSettings, NoteFile, Twin};
 use crate::model::paths::name_of;
 use crate::model::wording::excerpt;

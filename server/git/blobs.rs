@@ -1,6 +1,8 @@
 //! Reads many files of the history through one git process.
 
-use std::io::{self, BufRead, BufReader, Read, Write};
+use std::io::{
+    BufRead, BufReader, Read, Write, {self},
+};
 use std::path::Path;
 use std::process::{Child, ChildStdin, ChildStdout, Stdio};
 

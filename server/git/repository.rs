@@ -21,8 +21,15 @@ impl Repository {
         let own = if marker.is_dir() { marker } else { follow(&marker, "gitdir:")? };
         let checkout = checkout.to_owned();
         match follow(&own.join("commondir"), "") {
-            Some(common) => Some(Repository { checkout, main: main_worktree(&common), common }),
-            None => Some(Repository { main: Some(checkout.clone()), checkout, common: own }),
+            Some(common) => {
+                Some(Repository { checkout, main: main_worktree(&common), common, git_folder: own })
+            }
+            None => Some(Repository {
+                main: Some(checkout.clone()),
+                checkout,
+                common: own.clone(),
+                git_folder: own,
+            }),
         }
     }
 

@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+use rustc_hash::FxHashMap;
+
 use super::FolderSettings;
 use super::approvals::{Approvals, Covered};
 use crate::index::{GroupKey, Scope};
@@ -160,3 +162,5 @@ impl NoteFile {
         std::ptr::eq(self, other)
     }
 }
+
+pub type Twins = FxHashMap<Arc<Path>, Arc<[Twin]>>;

@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 pub use approvals::Covered;
 use compact_str::CompactString;
-pub use file::{NoteFile, Removed, SaveState, Twin};
+pub use file::{NoteFile, Removed, SaveState, Twin, Twins};
 pub use holders::{Holder, Holders};
 use rustc_hash::{FxHashMap, FxHashSet};
 pub use settings::FolderSettings;
@@ -51,7 +51,7 @@ pub struct Index {
     groups: FxHashMap<GroupKey, Arc<Vec<Arc<NoteFile>>>>,
     workflows: FxHashMap<CompactString, Arc<Namesakes>>,
     /// Read only for the notes that someone is about to take up.
-    pub twins: FxHashMap<Arc<Path>, Arc<[Twin]>>,
+    pub twins: Twins,
     /// Read only for the configs under which someone asks about an item that needs a resource.
     pub holders: Holders,
     touched: FxHashSet<GroupKey>,

@@ -21,6 +21,8 @@ pub struct FolderSettings {
     pub borrows_config: bool,
     /// The main worktree's word counts, since a branch may be older than that setting.
     pub worktrees: Option<Worktrees>,
+    /// The folder that the config names for notes, in this worktree.
+    pub notes_dir: Option<Arc<Path>>,
 }
 
 impl FolderSettings {
@@ -35,6 +37,7 @@ impl FolderSettings {
             config: Arc::default(),
             borrows_config: false,
             worktrees: None,
+            notes_dir: None,
         }
     }
 

@@ -8,9 +8,12 @@ use super::snapshot::View;
 use crate::index::SaveState;
 use crate::model::{Actor, Kind, Move};
 use crate::note::{Change, Draft, Span, Text};
-use crate::ops::archive_choices::Archiving;
-use crate::ops::{card, fixes, offers};
-use crate::rules::{self, FixAction, FixCommand};
+use crate::ops::show::archive_choices::Archiving;
+use crate::ops::show::{card, offers};
+use crate::ops::write::fixes;
+use crate::rules::{
+    FixAction, FixCommand, {self},
+};
 
 const MOVE: CodeActionKind = CodeActionKind::new("quickfix.agentNotes.move");
 /// A workflow with a thousand diagnostics should not open a menu of a thousand fixes.

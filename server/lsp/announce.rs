@@ -13,7 +13,7 @@ use tower_lsp::lsp_types::{NumberOrString, WorkDoneProgressCreateParams};
 
 use super::workspace::Workspace;
 use crate::index::Index;
-use crate::ops::leases;
+use crate::ops::load::elsewhere;
 
 /// Boards and lenses are told of changes at most this often.
 const REFRESH_INTERVAL: Duration = Duration::from_millis(80);
@@ -60,12 +60,10 @@ pub async fn progress(workspace: Arc<Workspace>, client: Client) {
 pub fn next_expiry(workspace: &Arc<Workspace>, index: &Index) {
     static TIMER: Mutex<Option<AbortHandle>> = Mutex::new(None);
     let now = Timestamp::now();
-    let claims = index.files().filter_map(|file| Some(file.claim(now)?.left_ms));
-    let leases = leases::ends(index).map(|end| end.duration_since(now).as_millis().max(0) as u64 + 1);
-    let Some(left_ms) = claims.chain(leases).min() else { return };
+    let Some(end) = elsewhere::next_expiry(index, now) else { return };
     let workspace = workspace.clone();
     let timer = tokio::spawn(async move {
-        tokio::time::sleep(Duration::from_millis(left_ms)).await;
+        tokio::time::sleep(end.duration_since(now).unsigned_abs()).await;
         workspace.changed.notify_one();
     });
     if let Some(earlier) = TIMER.lock().replace(timer.abort_handle()) {

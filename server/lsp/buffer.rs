@@ -17,7 +17,7 @@ use crate::model::paths::name_of;
 use crate::model::time::parse_time;
 use crate::note::merge::{ForeignWrite, lacks_any};
 use crate::note::{Document, Encoding, MAX_BYTES, Note, OpenNote, Span, may_be_note, revision};
-use crate::ops::{BufferCopy, OnFileChange};
+use crate::ops::load::{BufferCopy, OnFileChange};
 use crate::vault::unreadable_note;
 
 /// How long an editor that reloads is given to do so before `changed_on_disk` shows.
@@ -144,7 +144,16 @@ impl Buffer {
         }
         content.ensure_reading(path);
         content.version = version;
-        self.history.saw_edit(revision(&content.text));
+        // A reload replaces whole lines, and leaves a buffer with unsaved typing alone.
+        let is_within_a_line = |change: &TextDocumentContentChangeEvent| {
+            change.range.is_some_and(|range| range.start.line == range.end.line)
+                && !change.text.contains('\n')
+        };
+        if self.is_dirty && changes.iter().all(is_within_a_line) {
+            self.history.saw_typing(revision(&content.text));
+        } else {
+            self.history.saw_edit(revision(&content.text));
+        }
     }
 
     pub fn note(&mut self, path: &Path) -> Option<Note> {

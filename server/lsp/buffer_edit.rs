@@ -8,7 +8,7 @@ use super::workspace::Workspace;
 use crate::model::paths::name_of;
 use crate::model::{Reason, Refusal};
 use crate::note::LineIndex;
-use crate::ops::BufferEdit;
+use crate::ops::write::BufferEdit;
 
 const LONGEST_ANSWER: Duration = Duration::from_secs(30);
 const POLL_INTERVAL: Duration = Duration::from_millis(5);

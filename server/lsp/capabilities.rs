@@ -6,7 +6,7 @@ use tower_lsp::lsp_types::{InitializeParams, ServerCapabilities};
 use super::protocol::CommandName;
 use super::semantic_tokens::{MODIFIERS, TYPES};
 use crate::note::Encoding;
-use crate::ops::OnFileChange;
+use crate::ops::load::OnFileChange;
 
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Capabilities {

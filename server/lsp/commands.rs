@@ -21,9 +21,14 @@ use crate::lsp::protocol::MergeArgument;
 use crate::model::paths::name_of;
 use crate::model::wording::excerpt;
 use crate::model::{Actor, Move, Reason, Refusal};
-use crate::ops::code::Caller;
-use crate::ops::scaffold::{self, Created, NewWorkflow};
-use crate::ops::{self, BufferEdit, Done, Moved, OnFileChange, Request, Seen, Transaction, approval, revise};
+use crate::ops::load::OnFileChange;
+use crate::ops::show::Seen;
+use crate::ops::show::code::Caller;
+use crate::ops::write;
+use crate::ops::write::scaffold::{
+    Created, NewWorkflow, {self},
+};
+use crate::ops::write::{BufferEdit, Done, Moved, Request, Transaction, approval, revise};
 use crate::rules::FixCommand;
 
 /// The note that a command was about, and where the changes went.
@@ -172,7 +177,7 @@ fn write(workspace: &Workspace, command: CommandName, argument: Value) -> Result
     }
     workspace.index_written(&written.files);
     if matches!(command, CommandName::NewWorkflow | CommandName::NewItem) {
-        warn_if_skipped(workspace, &written);
+        warn_if_unseen(workspace, &written);
     }
     Ok(written)
 }
@@ -188,7 +193,7 @@ fn make_move(surface: &EditorSurface, argument: &MoveArgument, action: &Move) ->
     let path = file_of(surface, &argument.uri)?;
     let code = Caller::naming(&path).code_for(&path, [action]);
     as_user(surface, argument, |transaction, path, request| {
-        ops::make_move(transaction, path, action, &Request { code: code.clone(), ..request.clone() })
+        write::make_move(transaction, path, action, &Request { code: code.clone(), ..request.clone() })
     })
 }
 
@@ -214,7 +219,7 @@ fn as_user(
 }
 
 fn archive(surface: &EditorSurface, argument: &ArchiveArgument) -> Result<Written, Refusal> {
-    let work = if argument.undo == Some(true) { ops::archive::unarchive } else { ops::archive::archive };
+    let work = if argument.undo == Some(true) { write::archive::unarchive } else { write::archive::archive };
     as_user(surface, &argument.note, work)
 }
 
@@ -234,7 +239,7 @@ fn fix(surface: &EditorSurface, argument: &MoveArgument) -> Result<Written, Refu
     let moves = if let FixCommand::Redo(_, moves) = fix { &moves[..] } else { &[] };
     let code = Caller::naming(&path).code_for(&path, moves);
     let written = as_user(surface, argument, |transaction, path, request| {
-        ops::fixes::apply(transaction, path, fix, &Request { code: code.clone(), ..request.clone() })
+        write::fixes::apply(transaction, path, fix, &Request { code: code.clone(), ..request.clone() })
     })?;
     if *fix == FixCommand::RestoreEvents {
         surface.workspace.forget_restored_writes(&path);
@@ -250,7 +255,7 @@ fn change_note(
 ) -> Result<Written, Refusal> {
     let path = file_of(surface, uri)?;
     let seen = revision.map(|seen| revision_on_screen(surface, &path, seen));
-    let done = ops::transact(surface, &path, seen, |transaction| change(transaction, &path))?;
+    let done = write::transact(surface, &path, seen, |transaction| change(transaction, &path))?;
     Ok(Written { path, note: done.result, files: done.written, edits: done.edits, saved: done.saved })
 }
 
@@ -262,7 +267,7 @@ fn revision_on_screen(surface: &EditorSurface, path: &Path, seen: &str) -> u64 {
 }
 
 fn new_workflow(surface: &EditorSurface, argument: NewWorkflowArgument) -> Result<Written, Refusal> {
-    let folder = folder_of(surface, &argument.folder)?;
+    let folder = folder_of(surface, argument.folder.as_ref())?;
     let workflow = NewWorkflow {
         id: argument.id,
         title: argument.title,
@@ -270,7 +275,7 @@ fn new_workflow(surface: &EditorSurface, argument: NewWorkflowArgument) -> Resul
         mode: argument.approval_mode,
         tasks: argument.tasks.unwrap_or_default(),
     };
-    scaffold::create_workflow(surface, &folder, &workflow).map(Written::from)
+    scaffold::create_workflow(surface, &folder, &workflow, &Request::by(Actor::User)).map(Written::from)
 }
 
 fn add_task(surface: &EditorSurface, argument: &AddTaskArgument) -> Result<Written, Refusal> {
@@ -278,15 +283,20 @@ fn add_task(surface: &EditorSurface, argument: &AddTaskArgument) -> Result<Writt
     let seen = argument.expected_revision.as_deref().map(|seen| revision_on_screen(surface, &path, seen));
     let add =
         |transaction: &mut Transaction| scaffold::add_task(transaction, &path, &argument.task, &Actor::User);
-    ops::transact(surface, &path, seen, add).map(Written::from)
+    write::transact(surface, &path, seen, add).map(Written::from)
 }
 
 fn new_item(surface: &EditorSurface, argument: &NewItemArgument) -> Result<Written, Refusal> {
-    let folder = folder_of(surface, &argument.folder)?;
+    let folder = folder_of(surface, argument.folder.as_ref())?;
     scaffold::create_item(surface, &folder, &argument.item, &Request::by(Actor::User)).map(Written::from)
 }
 
-fn warn_if_skipped(workspace: &Workspace, created: &Written) {
+fn warn_if_unseen(workspace: &Workspace, created: &Written) {
+    if let Some(notes) = workspace.loader.notes_dir_without(&created.path) {
+        let message =
+            format!("{} is outside `{}`, so no agent will find it.", created.note.id, notes.display());
+        return workspace.editor.output.show(MessageType::WARNING, &message);
+    }
     let Some(folder) = created.path.parent().filter(|folder| workspace.is_skipped(folder)) else { return };
     let message = format!(
         "`{}` is hidden or ignored by git, so agents will not find {}, and no inbox will show it once it is \
@@ -307,7 +317,11 @@ fn file_of(surface: &EditorSurface, uri: &Url) -> Result<PathBuf, Refusal> {
     surface.workspace.editor.uris.path(uri).ok_or_else(|| not_local(uri))
 }
 
-fn folder_of(surface: &EditorSurface, uri: &Url) -> Result<PathBuf, Refusal> {
+fn folder_of(surface: &EditorSurface, uri: Option<&Url>) -> Result<PathBuf, Refusal> {
+    let Some(uri) = uri else {
+        let unnamed = || Refusal::invalid("The config has no `notes_dir`, so the command needs `folder`.");
+        return surface.workspace.notes_dir().ok_or_else(unnamed);
+    };
     let folder = surface.workspace.editor.uris.folder(uri).ok_or_else(|| not_local(uri))?;
     Ok(surface.workspace.loader.live_path(&folder))
 }

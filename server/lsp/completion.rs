@@ -11,9 +11,11 @@ use crate::index::NoteFile;
 use crate::model::schema::{SchemaChoice, THRESHOLDS};
 use crate::model::wording::excerpt;
 use crate::model::{Actor, Complexity, Kind, Mode, Priority, Status};
-use crate::note::fields::{self, Field, Shape};
+use crate::note::fields::{
+    Field, Shape, {self},
+};
 use crate::note::{Cursor, Key};
-use crate::ops::scaffold::item_choices::needs;
+use crate::ops::show::item_choices::needs;
 
 struct Choice {
     label: String,

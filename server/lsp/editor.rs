@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use tower_lsp::lsp_types::{
-    self as lsp, DiagnosticRelatedInformation, DiagnosticSeverity, DocumentChangeOperation, DocumentChanges,
-    Location, NumberOrString, OneOf, OptionalVersionedTextDocumentIdentifier, Range, RenameFile, ResourceOp,
-    TextDocumentEdit, TextEdit, Url, WorkspaceEdit,
+    DiagnosticRelatedInformation, DiagnosticSeverity, DocumentChangeOperation, DocumentChanges, Location,
+    NumberOrString, OneOf, OptionalVersionedTextDocumentIdentifier, Range, RenameFile, ResourceOp,
+    TextDocumentEdit, TextEdit, Url, WorkspaceEdit, {self as lsp},
 };
 
 use super::capabilities::Capabilities;
@@ -16,7 +16,7 @@ use crate::index::NoteFile;
 use crate::lsp::protocol::FileChanged;
 use crate::model::{Code, Severity};
 use crate::note::{Edit, LineIndex, Span};
-use crate::ops::OnFileChange;
+use crate::ops::load::OnFileChange;
 use crate::rules::Diagnostic;
 
 pub struct Editor {

@@ -141,6 +141,16 @@ impl History {
         self.take_in(file);
     }
 
+    /// An editor that is busy reports its keys after the save that holds them, which is then no one else's write.
+    pub fn saw_typing(&mut self, revision: u64) {
+        self.expected.retain(|expected| expected.is_merge || expected.revision != revision);
+        self.saw_edit(revision);
+        if self.file_revision() == Some(revision) {
+            self.lost = self.present.undone.clone();
+            self.base = self.file.clone();
+        }
+    }
+
     /// Only an undo or a redo brings back an earlier text, and that lacks whatever was taken in after it.
     fn undone_at(&self, revision: u64) -> Writes {
         let Some(step) = self.steps().find(|step| step.revision == revision) else {
@@ -295,6 +305,14 @@ mod tests {
         edit(history, "a");
         assert_eq!((undone(history), history.save_state()), (vec![], SaveState::Unsaved));
         assert!(history.was_typed_from(revision("ab")));
+    }
+
+    #[test]
+    fn a_save_that_is_seen_before_its_keys_is_no_foreign_write() {
+        let history = &mut opened("a");
+        history.saw_file(Some("abc"));
+        ["ab", "abc", "ab"].iter().for_each(|text| history.saw_typing(revision(text)));
+        assert_eq!((undone(history), history.save_state()), (vec![], SaveState::Unsaved));
     }
 
     #[test]

@@ -9,11 +9,11 @@ use crate::model::schema::THRESHOLDS;
 use crate::model::wording::excerpt;
 use crate::model::{Kind, Mode, Priority};
 use crate::note::{Form, Span, prose};
-use crate::ops::card::CardBuilder;
-use crate::ops::context::{
+use crate::ops::show::card::CardBuilder;
+use crate::ops::show::context::{
     shortened, {self},
 };
-use crate::ops::symbols::Symbol;
+use crate::ops::show::symbols::Symbol;
 
 const LONGEST_QUOTE: usize = 700;
 

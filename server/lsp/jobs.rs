@@ -4,17 +4,16 @@ use std::path::PathBuf;
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
-use crate::vault::watch::Report;
-
 /// Editors save in place, so a change is read only once the disk has been quiet this long.
 const QUIET: Duration = Duration::from_millis(25);
 pub const LONGEST_WAIT: Duration = Duration::from_millis(250);
 
+#[derive(PartialEq)]
 pub enum Job {
     Everything,
     /// A note was opened there, or the last one closed.
     Folder(PathBuf),
-    Disk(Report),
+    Disk,
 }
 
 /// Waits for jobs, or gives none at `deadline`. `None` when no more can come.
@@ -27,7 +26,7 @@ pub fn next_batch(jobs: &Receiver<Job>, deadline: Option<Instant>) -> Option<Vec
             Err(RecvTimeoutError::Disconnected) => return None,
         },
     };
-    if !matches!(first, Job::Disk(_)) {
+    if first != Job::Disk {
         return Some(vec![first]);
     }
     let started = Instant::now();

@@ -11,7 +11,7 @@ use super::workspace::Workspace;
 use crate::model::paths::name_of;
 use crate::note::merge::{Merged, merge, with_writes};
 use crate::note::{BOM, Edit, revision};
-use crate::ops::BufferEdit;
+use crate::ops::write::BufferEdit;
 
 /// Answers `agentNotes/merge`.
 pub async fn answer(

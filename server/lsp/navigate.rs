@@ -7,8 +7,10 @@ use crate::index::NoteFile;
 use crate::lsp::editor::FileEdit;
 use crate::model::Refusal;
 use crate::note::Span;
-use crate::ops::rename;
-use crate::ops::symbols::{self, Symbol};
+use crate::ops::show::symbols::{
+    Symbol, {self},
+};
+use crate::ops::write::rename;
 
 pub fn symbol_at(view: &View, offset: usize) -> Option<(Symbol, Span)> {
     Symbol::at(view.group, view.file, view.document, offset)

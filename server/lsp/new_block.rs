@@ -11,7 +11,9 @@ use crate::index::NoteFile;
 use crate::model::Kind;
 use crate::model::names::{free_id, id_in_file_name, is_id};
 use crate::model::paths::name_of;
-use crate::note::fields::{self, SCHEMA_VERSION, Shape};
+use crate::note::fields::{
+    SCHEMA_VERSION, Shape, {self},
+};
 use crate::note::{Form, LineIndex, Span, line_start, may_be_note, template};
 use crate::vault::Loader;
 

@@ -17,13 +17,13 @@ use crate::lsp::protocol::{
     ArchiveArgument, ArchiveChoicesArgument, BoardArgument, DirtyMark, FileChanged, ItemChoicesArgument,
     MergeArgument, MergeResult, SearchArgument,
 };
-use crate::ops::archive_choices::ArchiveChoices;
-use crate::ops::board::Inbox;
-use crate::ops::code::CodeDiff;
-use crate::ops::context::Context;
-use crate::ops::review::Review;
-use crate::ops::scaffold::item_choices::ItemChoices;
-use crate::ops::search::SearchResults;
+use crate::ops::show::archive_choices::ArchiveChoices;
+use crate::ops::show::board::Inbox;
+use crate::ops::show::code::CodeDiff;
+use crate::ops::show::context::Context;
+use crate::ops::show::item_choices::ItemChoices;
+use crate::ops::show::review::Review;
+use crate::ops::show::search::SearchResults;
 
 const NOTICE: &str =
     "Generated from the server's types by `UPDATE_GENERATED=1 cargo test generated`. See docs/protocol.md.";

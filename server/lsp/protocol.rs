@@ -6,10 +6,11 @@ use tower_lsp::lsp_types::Url;
 
 use crate::model::Mode;
 use crate::note::Remark;
-use crate::ops::Moved;
-use crate::ops::board::{Board, Heading};
-use crate::ops::board_filter::{BoardFilter, Filtered};
-use crate::ops::scaffold::{NewItem, NewTask};
+use crate::ops::show::board::{Board, Heading};
+use crate::ops::show::board_filter::{BoardFilter, Filtered};
+use crate::ops::write;
+use crate::ops::write::Moved;
+use crate::ops::write::scaffold::{NewItem, NewTask};
 use crate::rules::FixCommand;
 
 named_enum! {
@@ -90,6 +91,10 @@ pub struct Boards {
     /// The one that was asked for; failing that, the first with a decision waiting.
     pub board: Option<Board>,
     pub filtered: Filtered,
+    /// The config's `notes_dir`, where new notes belong.
+    #[serde(rename = "notesFolder", skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<String>")]
+    pub notes_folder: Option<Url>,
 }
 
 /// The argument of a move or a fix.
@@ -144,15 +149,16 @@ pub struct EditArgument {
     pub uri: Url,
     pub expected_revision: Option<String>,
     #[serde(flatten)]
-    pub edit: crate::ops::revise::Edit,
+    pub edit: write::revise::Edit,
 }
 
 /// The argument of `agentNotes.newWorkflow`.
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct NewWorkflowArgument {
-    #[schemars(with = "String")]
-    pub folder: Url,
+    /// Without it, the config's `notes_dir`.
+    #[schemars(with = "Option<String>")]
+    pub folder: Option<Url>,
     pub id: Option<String>,
     pub title: String,
     pub goal: Option<String>,
@@ -175,8 +181,9 @@ pub struct AddTaskArgument {
 /// The argument of `agentNotes.newItem`.
 #[derive(Deserialize, JsonSchema)]
 pub struct NewItemArgument {
-    #[schemars(with = "String")]
-    pub folder: Url,
+    /// Without it, the config's `notes_dir`.
+    #[schemars(with = "Option<String>")]
+    pub folder: Option<Url>,
     #[serde(flatten)]
     pub item: NewItem,
 }

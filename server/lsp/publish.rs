@@ -18,7 +18,7 @@ use crate::config::Config;
 use crate::engine::{Group, require_live};
 use crate::index::{GroupKey, Index, NoteFile, SaveState};
 use crate::model::{Code, Severity};
-use crate::ops::OnFileChange;
+use crate::ops::load::OnFileChange;
 use crate::rules;
 
 const METHOD: &str = "textDocument/publishDiagnostics";

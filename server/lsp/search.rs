@@ -6,7 +6,7 @@ use super::views::as_user;
 use crate::engine::Filter;
 use crate::index::NoteFile;
 use crate::model::Refusal;
-use crate::ops::search::{Search, SearchResults, USUAL_LIMIT};
+use crate::ops::show::search::{Search, SearchResults, USUAL_LIMIT};
 use crate::vault::{ListedFile, Listing, Loader};
 
 pub fn search(snapshot: &Snapshot, argument: &SearchArgument) -> Result<SearchResults, Refusal> {
@@ -26,5 +26,5 @@ pub fn search(snapshot: &Snapshot, argument: &SearchArgument) -> Result<SearchRe
         })
         .collect();
     let (loader, limit) = (Loader::new(snapshot.files.clone()), argument.limit.unwrap_or(USUAL_LIMIT));
-    Ok(as_user(snapshot.editor, |viewer| search.best(&loader, &listings, limit, viewer)))
+    Ok(as_user(&snapshot.editor, |viewer| search.best(&loader, &listings, limit, viewer)))
 }

@@ -2,7 +2,6 @@
 
 use std::sync::{Arc, OnceLock, mpsc};
 
-use jiff::Timestamp;
 use serde_json::{Value, json};
 use tower_lsp::jsonrpc::{Error, Result};
 use tower_lsp::lsp_types::*;
@@ -26,15 +25,14 @@ use crate::lsp::protocol::{
     ArchiveChoicesArgument, BoardArgument, DirtyMark, ItemChoicesArgument, MergeArgument, MergeResult,
 };
 use crate::model::paths::is_markdown;
-use crate::ops::archive_choices::ArchiveChoices;
-use crate::ops::board::Inbox;
-use crate::ops::card::Card;
-use crate::ops::code::CodeDiff;
-use crate::ops::context::Context;
-use crate::ops::review::Review;
-use crate::ops::scaffold::item_choices::ItemChoices;
-use crate::ops::search::SearchResults;
-use crate::ops::{leases, twins};
+use crate::ops::show::archive_choices::ArchiveChoices;
+use crate::ops::show::board::Inbox;
+use crate::ops::show::card::Card;
+use crate::ops::show::code::CodeDiff;
+use crate::ops::show::context::Context;
+use crate::ops::show::item_choices::ItemChoices;
+use crate::ops::show::review::Review;
+use crate::ops::show::search::SearchResults;
 
 pub struct Server {
     client: Client,
@@ -51,9 +49,14 @@ impl Server {
         self.workspace.get().expect("tower-lsp lets nothing through before `initialize`")
     }
 
-    /// Work on one note is answered at once, from what is indexed so far.
-    fn on_note<T>(&self, uri: &Url, answer: impl FnOnce(&View) -> Option<T>) -> Result<Option<T>> {
-        Ok(self.workspace().snapshot().view(uri, answer))
+    /// Work on one note does not wait for the index. Its snapshot is taken before the next edit is.
+    async fn on_note<T: Send + 'static>(
+        &self,
+        uri: Url,
+        answer: impl FnOnce(&View) -> Option<T> + Send + 'static,
+    ) -> Result<Option<T>> {
+        let snapshot = self.workspace().snapshot();
+        Ok(blocking(move || snapshot.view(&uri, answer)).await)
     }
 
     /// Work that spans the workspace waits for the index, and stays off the thread that answers typing.
@@ -74,15 +77,7 @@ impl Server {
         let workspace = self.workspace().clone();
         workspace.wait_for_index().await;
         Ok(blocking(move || {
-            let mut snapshot = workspace.snapshot_of_files();
-            let twins = twins::of_free_work(&snapshot.index, Timestamp::now());
-            if !twins.is_empty() {
-                Arc::make_mut(&mut snapshot.index).twins = twins;
-            }
-            let holders = leases::holders_for(snapshot.index.files(), Timestamp::now());
-            if holders.values().any(|holders| !holders.is_empty()) {
-                Arc::make_mut(&mut snapshot.index).holders = holders;
-            }
+            let snapshot = workspace.snapshot_of_files();
             announce::next_expiry(&workspace, &snapshot.index);
             work(&snapshot)
         })
@@ -90,7 +85,8 @@ impl Server {
     }
 
     pub async fn board(&self, argument: BoardArgument) -> Result<Boards> {
-        self.on_files(move |snapshot| views::boards(snapshot, &argument)).await
+        let notes_folder = self.workspace().notes_dir().map(|notes| self.workspace().editor.uris.uri(&notes));
+        self.on_files(move |snapshot| Boards { notes_folder, ..views::boards(snapshot, &argument) }).await
     }
 
     pub async fn archive_choices(&self, argument: ArchiveChoicesArgument) -> Result<ArchiveChoices> {
@@ -137,7 +133,7 @@ impl Server {
 
     pub async fn note(&self, about: About) -> Result<Option<Context>> {
         let Some(uri) = about.uri else { return Ok(None) };
-        self.on_note(&uri, |view| Some(views::note(view)))
+        self.on_note(uri, move |view| Some(views::note(view))).await
     }
 }
 
@@ -232,36 +228,41 @@ impl LanguageServer for Server {
     }
 
     async fn code_action(&self, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {
-        self.on_note(&params.text_document.uri, |view| Some(actions::code_actions(view, &params)))
+        self.on_note(params.text_document.uri.clone(), move |view| Some(actions::code_actions(view, &params)))
+            .await
     }
 
     async fn code_lens(&self, params: CodeLensParams) -> Result<Option<Vec<CodeLens>>> {
-        self.on_note(&params.text_document.uri, |view| Some(actions::lenses(view)))
+        self.on_note(params.text_document.uri, move |view| Some(actions::lenses(view))).await
     }
 
     async fn inlay_hint(&self, params: InlayHintParams) -> Result<Option<Vec<InlayHint>>> {
-        self.on_note(&params.text_document.uri, |view| Some(actions::hints(view, params.range)))
+        self.on_note(params.text_document.uri, move |view| Some(actions::hints(view, params.range))).await
     }
 
     async fn hover(&self, params: HoverParams) -> Result<Option<Hover>> {
         let at = params.text_document_position_params;
-        self.on_note(&at.text_document.uri, |view| hover::hover(view, at.position))
+        self.on_note(at.text_document.uri, move |view| hover::hover(view, at.position)).await
     }
 
     async fn completion(&self, params: CompletionParams) -> Result<Option<CompletionResponse>> {
         let at = params.text_document_position;
-        let uri = &at.text_document.uri;
         let snapshot = self.workspace().snapshot();
-        let in_note = snapshot.view(uri, |view| completion::in_note(view, at.position));
-        let items = in_note.or_else(|| new_block::completions(&snapshot, uri, at.position));
+        let items = blocking(move || {
+            let uri = &at.text_document.uri;
+            let in_note = snapshot.view(uri, |view| completion::in_note(view, at.position));
+            in_note.or_else(|| new_block::completions(&snapshot, uri, at.position))
+        })
+        .await;
         Ok(items.map(CompletionResponse::Array))
     }
 
     async fn goto_definition(&self, params: GotoDefinitionParams) -> Result<Option<GotoDefinitionResponse>> {
         let at = params.text_document_position_params;
-        self.on_note(&at.text_document.uri, |view| {
+        self.on_note(at.text_document.uri, move |view| {
             navigate::definition(view, at.position).map(GotoDefinitionResponse::Scalar)
         })
+        .await
     }
 
     async fn references(&self, params: ReferenceParams) -> Result<Option<Vec<Location>>> {
@@ -272,10 +273,11 @@ impl LanguageServer for Server {
     }
 
     async fn prepare_rename(&self, at: TextDocumentPositionParams) -> Result<Option<PrepareRenameResponse>> {
-        self.on_note(&at.text_document.uri, |view| {
+        self.on_note(at.text_document.uri, move |view| {
             let (_, span) = navigate::symbol_at(view, view.offset(at.position))?;
             Some(PrepareRenameResponse::Range(view.range(span)))
         })
+        .await
     }
 
     async fn rename(&self, params: RenameParams) -> Result<Option<WorkspaceEdit>> {
@@ -286,34 +288,32 @@ impl LanguageServer for Server {
     }
 
     async fn document_link(&self, params: DocumentLinkParams) -> Result<Option<Vec<DocumentLink>>> {
-        self.on_note(&params.text_document.uri, |view| Some(navigate::links(view)))
+        self.on_note(params.text_document.uri, move |view| Some(navigate::links(view))).await
     }
 
     async fn document_symbol(&self, params: DocumentSymbolParams) -> Result<Option<DocumentSymbolResponse>> {
-        self.on_note(&params.text_document.uri, |view| Some(symbols::of_document(view)))
+        self.on_note(params.text_document.uri, move |view| Some(symbols::of_document(view))).await
     }
 
     async fn folding_range(&self, params: FoldingRangeParams) -> Result<Option<Vec<FoldingRange>>> {
-        self.on_note(&params.text_document.uri, |view| Some(folding::ranges(view)))
+        self.on_note(params.text_document.uri, move |view| Some(folding::ranges(view))).await
     }
 
-    /// An editor asks after each pause in typing, and a long log must not hold up the next key.
     async fn semantic_tokens_full(
         &self,
         params: SemanticTokensParams,
     ) -> Result<Option<SemanticTokensResult>> {
-        let workspace = self.workspace().clone();
-        let tokens = |view: &View| Some(semantic_tokens::tokens(view, None).into());
-        Ok(blocking(move || workspace.snapshot().view(&params.text_document.uri, tokens)).await)
+        self.on_note(params.text_document.uri, |view| Some(semantic_tokens::tokens(view, None).into())).await
     }
 
     async fn semantic_tokens_range(
         &self,
         params: SemanticTokensRangeParams,
     ) -> Result<Option<SemanticTokensRangeResult>> {
-        self.on_note(&params.text_document.uri, |view| {
+        self.on_note(params.text_document.uri, move |view| {
             Some(semantic_tokens::tokens(view, Some(params.range)).into())
         })
+        .await
     }
 
     async fn symbol(&self, params: WorkspaceSymbolParams) -> Result<Option<Vec<SymbolInformation>>> {

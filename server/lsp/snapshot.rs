@@ -15,12 +15,14 @@ use crate::index::{Index, NoteFile};
 use crate::model::Actor;
 use crate::model::paths::name_of;
 use crate::note::{Document, Span, revision};
-use crate::ops::Seen;
-use crate::ops::offers::{self, Offer};
+use crate::ops::show::Seen;
+use crate::ops::show::offers::{
+    Offer, {self},
+};
 use crate::vault::Files;
 
-pub struct Snapshot<'e> {
-    pub editor: &'e Editor,
+pub struct Snapshot {
+    pub editor: Arc<Editor>,
     pub index: Arc<Index>,
     pub files: Arc<Overlay>,
 }
@@ -37,14 +39,14 @@ pub struct View<'a> {
     pub version: Option<i32>,
 }
 
-impl Snapshot<'_> {
+impl Snapshot {
     /// Answers a request about a note; `None` for any other file.
     pub fn view<T>(&self, uri: &Url, answer: impl FnOnce(&View) -> Option<T>) -> Option<T> {
         let path = self.editor.uris.path(uri)?;
         let Some(buffer) = self.files.buffer(&path) else { return self.view_closed(&path, answer) };
         let (group, file) = self.index.find(&path)?;
         answer(&View {
-            editor: self.editor,
+            editor: &self.editor,
             files: &self.files,
             group: &group,
             file,
@@ -65,7 +67,7 @@ impl Snapshot<'_> {
         }
         let (group, file) = index.find(path)?;
         answer(&View {
-            editor: self.editor,
+            editor: &self.editor,
             files: &self.files,
             group: &group,
             file,

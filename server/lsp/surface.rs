@@ -1,13 +1,15 @@
 //! The workspace as a write sees it, and the write that follows a save.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
+use std::sync::Arc;
 
 use tower_lsp::lsp_types::MessageType;
 
 use super::workspace::Workspace;
+use crate::index::Index;
 use crate::model::{Kind, Reason, Refusal};
-use crate::note::Form;
-use crate::ops::{self, BufferCopy, Surface};
+use crate::ops::load::{BufferCopy, Surface};
+use crate::ops::write;
 
 pub struct EditorSurface<'a> {
     pub workspace: &'a Workspace,
@@ -32,21 +34,9 @@ impl Surface for EditorSurface<'_> {
         self.workspace.editor.output.show(MessageType::INFO, message);
     }
 
-    fn folders_of(&self, workflow_id: &str) -> Vec<PathBuf> {
+    fn project(&self) -> Arc<Index> {
         futures::executor::block_on(self.workspace.wait_for_index());
-        self.workspace.look_up(|index| index.folders_of(workflow_id))
-    }
-
-    fn workflow_ids(&self) -> Vec<String> {
-        futures::executor::block_on(self.workspace.wait_for_index());
-        self.workspace.look_up(|index| index.workflow_ids().map(str::to_owned).collect())
-    }
-
-    fn usual_form(&self) -> Option<Form> {
-        futures::executor::block_on(self.workspace.wait_for_index());
-        let index = self.workspace.snapshot().index;
-        let first = index.files().filter(|file| file.note.is_readable()).min_by_key(|file| &file.path)?;
-        Some(first.note.form)
+        self.workspace.snapshot().index
     }
 }
 
@@ -57,7 +47,7 @@ pub fn follow_save(workspace: &Workspace, path: &Path) {
     if workspace.look_up(|index| {
         index.get(path).is_some_and(|file| file.note.is(Kind::Task) || file.approvals().is_some())
     }) {
-        match ops::follow_save(&EditorSurface { workspace, with_buffers: false }, path) {
+        match write::follow_save(&EditorSurface { workspace, with_buffers: false }, path) {
             Ok(done) => written.extend(done.written),
             Err(refusal) if matches!(refusal.code, Reason::Busy | Reason::WriteFailed) => {
                 let message = format!("The workflow's mirror was not updated. {}", refusal.message);

@@ -8,17 +8,30 @@ use super::protocol::{BoardArgument, Boards, CodeDiffArgument};
 use super::snapshot::{Snapshot, View};
 use super::surface::EditorSurface;
 use super::workspace::Workspace;
-use crate::engine::{self, Group};
+use crate::engine::{
+    Group, {self},
+};
 use crate::index::{GroupKey, Scope};
 use crate::model::{Actor, Refusal};
-use crate::ops;
-use crate::ops::archive_choices::{self, ArchiveChoices, Archiving};
-use crate::ops::board::{self, Inbox};
-use crate::ops::card::{Card, CardBuilder, Location, Viewer};
-use crate::ops::code::{self, CodeDiff};
-use crate::ops::context::{self, Context};
-use crate::ops::review::Review;
-use crate::ops::scaffold::item_choices::{self, ItemChoices};
+use crate::ops::load::LoadedNote;
+use crate::ops::show;
+use crate::ops::show::archive_choices::{
+    ArchiveChoices, Archiving, {self},
+};
+use crate::ops::show::board::{
+    Inbox, {self},
+};
+use crate::ops::show::card::{Card, CardBuilder, Location, Viewer};
+use crate::ops::show::code::{
+    CodeDiff, {self},
+};
+use crate::ops::show::context::{
+    Context, {self},
+};
+use crate::ops::show::item_choices::{
+    ItemChoices, {self},
+};
+use crate::ops::show::review::Review;
 
 pub fn as_user<T>(editor: &Editor, look: impl FnOnce(&Viewer) -> T) -> T {
     look(&Viewer {
@@ -32,7 +45,7 @@ pub fn as_user<T>(editor: &Editor, look: impl FnOnce(&Viewer) -> T) -> T {
 /// Every board's heading, and the board of `uri`: failing that, the first with a decision waiting.
 pub fn boards(snapshot: &Snapshot, argument: &BoardArgument) -> Boards {
     let filter = argument.filter.clone().unwrap_or_default();
-    as_user(snapshot.editor, |user| {
+    as_user(&snapshot.editor, |user| {
         let asked = argument.uri.as_ref().and_then(|uri| group_of(snapshot, uri));
         let usual_viewer =
             &Viewer { actor: Actor::User, sees_archived: filter.with_archived == Some(true), ..*user };
@@ -62,7 +75,7 @@ pub fn boards(snapshot: &Snapshot, argument: &BoardArgument) -> Boards {
         let asked = asked.and_then(with_filter);
         let (board, filtered) =
             asked.or_else(|| with_filter(snapshot.index.group(homes.get(usual)?))).unzip();
-        Boards { boards: headings, board, filtered: filtered.unwrap_or_default() }
+        Boards { boards: headings, board, filtered: filtered.unwrap_or_default(), notes_folder: None }
     })
 }
 
@@ -85,11 +98,11 @@ pub fn item_choices(workspace: &Workspace, folder: &Url) -> Result<ItemChoices, 
 
 pub fn archive_choices(snapshot: &Snapshot, undo: bool) -> ArchiveChoices {
     let wanted = if undo { Archiving::Unarchive } else { Archiving::Archive };
-    as_user(snapshot.editor, |viewer| archive_choices::archive_choices(&snapshot.index, wanted, viewer))
+    as_user(&snapshot.editor, |viewer| archive_choices::archive_choices(&snapshot.index, wanted, viewer))
 }
 
 pub fn inbox(snapshot: &Snapshot) -> Inbox {
-    as_user(snapshot.editor, |viewer| {
+    as_user(&snapshot.editor, |viewer| {
         let mut inbox = Inbox::default();
         for group in snapshot.index.groups() {
             inbox.add(&group, viewer);
@@ -109,21 +122,19 @@ pub fn note(view: &View) -> Context {
 /// The note that the user decided on last, wherever they did it.
 pub fn last_decision(snapshot: &Snapshot) -> Option<Card> {
     let (group, file) = snapshot.index.find(&engine::last_decided(snapshot.index.files())?.path)?;
-    Some(as_user(snapshot.editor, |viewer| CardBuilder::new(&group, viewer).card(file)))
+    Some(as_user(&snapshot.editor, |viewer| CardBuilder::new(&group, viewer).card(file)))
 }
 
 pub fn review(workspace: &Workspace, uri: Option<&Url>) -> Result<Review, Refusal> {
     let path = uri.and_then(|uri| workspace.editor.uris.path(uri));
     let path = path.ok_or_else(|| Refusal::invalid("`agentNotes/review` needs the `uri` of a note."))?;
-    ops::dry_run(&EditorSurface { workspace, with_buffers: false }, &path, |transaction| {
-        as_user(&workspace.editor, |viewer| ops::review::review(transaction, &path, viewer))
-    })
+    let note = LoadedNote::at(&EditorSurface { workspace, with_buffers: false }, &path)?;
+    as_user(&workspace.editor, |viewer| show::review::review(&note, viewer))
 }
 
 pub fn code_diff(workspace: &Workspace, argument: &CodeDiffArgument) -> Result<CodeDiff, Refusal> {
     let path = workspace.editor.uris.path(&argument.uri);
     let path = path.ok_or_else(|| Refusal::invalid("`agentNotes/codeDiff` needs the `uri` of a task."))?;
-    ops::dry_run(&EditorSurface { workspace, with_buffers: false }, &path, |transaction| {
-        code::diff(transaction.note(&path)?, argument.since_rejection.unwrap_or_default())
-    })
+    let note = LoadedNote::at(&EditorSurface { workspace, with_buffers: false }, &path)?;
+    code::diff(note.note()?.1, argument.since_rejection.unwrap_or_default())
 }

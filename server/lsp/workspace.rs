@@ -27,10 +27,11 @@ use crate::index::{Index, NoteFile, Removed, SaveState};
 use crate::lsp::seen_log::SeenLog;
 use crate::model::paths::{is_markdown, name_of};
 use crate::note::{Note, may_be_note};
+use crate::ops::load::elsewhere::completed;
 use crate::vault::{Loader, walk};
 
 pub struct Workspace {
-    pub editor: Editor,
+    pub editor: Arc<Editor>,
     /// Reads the disk, whatever is open.
     pub loader: Loader,
     pub buffers: Buffers,
@@ -74,7 +75,7 @@ impl State {
 impl Workspace {
     pub fn new(editor: Editor, jobs: Sender<Job>) -> Workspace {
         Workspace {
-            editor,
+            editor: Arc::new(editor),
             loader: Loader::disk(),
             buffers: Buffers::default(),
             seen_logs: DashMap::new(),
@@ -86,14 +87,14 @@ impl Workspace {
         }
     }
 
-    pub fn snapshot(&self) -> Snapshot<'_> {
+    pub fn snapshot(&self) -> Snapshot {
         let state = self.state.lock();
         let files = Arc::new(Overlay::new(&self.buffers, self.loader.files.clone()));
-        Snapshot { editor: &self.editor, index: state.index.clone(), files }
+        Snapshot { editor: self.editor.clone(), index: state.index.clone(), files }
     }
 
     /// The notes as agents see them: unsaved typing is left out.
-    pub fn snapshot_of_files(&self) -> Snapshot<'_> {
+    pub fn snapshot_of_files(&self) -> Snapshot {
         let mut snapshot = self.snapshot();
         let unsaved = self.buffers.iter().filter(|buffer| buffer.save_state() != SaveState::Saved);
         let paths: Vec<_> = unsaved.map(|buffer| buffer.key().clone()).collect();
@@ -103,6 +104,9 @@ impl Workspace {
                 Some(file) => index.insert(file),
                 None => index.remove(path),
             }
+        }
+        if let Some(whole) = completed(&snapshot.index, &Loader::disk()) {
+            snapshot.index = Arc::new(whole);
         }
         snapshot
     }
@@ -140,16 +144,24 @@ impl Workspace {
         self.publish(&mut state);
     }
 
-    /// The editor's folders, and the live ones that they hold copies of.
+    /// The editor's folders, their projects' notes, and the live folders that those hold copies of.
     pub fn roots(&self) -> Vec<PathBuf> {
         let mut roots = self.state.lock().roots.clone();
-        let live: Vec<_> = roots
-            .iter()
-            .map(|root| self.loader.live_path(root))
-            .filter(|live| !roots.contains(live))
-            .collect();
-        roots.extend(live);
+        for root in roots.clone() {
+            let notes = self.loader.notes_dir(&root).filter(|notes| !walk::reaches(&root, notes));
+            for other in [self.loader.live_path(&root)].into_iter().chain(notes) {
+                if !roots.contains(&other) {
+                    roots.push(other);
+                }
+            }
+        }
         roots
+    }
+
+    /// That of the first root whose config names one.
+    pub fn notes_dir(&self) -> Option<PathBuf> {
+        let roots = self.state.lock().roots.clone();
+        roots.iter().find_map(|root| self.loader.notes_dir(root))
     }
 
     pub fn add_root(&self, uri: &Url) {
@@ -169,10 +181,6 @@ impl Workspace {
         let mut roots = self.roots();
         roots.retain(|root| folder.starts_with(root));
         !roots.is_empty() && !roots.iter().any(|root| walk::reaches(root, folder))
-    }
-
-    pub fn open_folders(&self) -> Vec<PathBuf> {
-        self.state.lock().open_folders.iter().cloned().collect()
     }
 
     pub fn is_open_folder(&self, folder: &Path) -> bool {

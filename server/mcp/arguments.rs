@@ -6,8 +6,8 @@ use serde::Deserialize;
 
 use crate::engine::Filter;
 use crate::model::{Mode, Trigger};
-use crate::ops::revise::{ItemUpdate, Revision};
-use crate::ops::scaffold::{NewItem, NewTask, WorkTree};
+use crate::ops::write::revise::{ItemUpdate, Revision};
+use crate::ops::write::scaffold::{NewItem, NewTask, WorkTree};
 
 #[derive(Deserialize, JsonSchema)]
 #[expect(dead_code, reason = "the session reads them from the JSON")]

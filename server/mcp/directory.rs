@@ -10,15 +10,12 @@ use crate::config::access::Access;
 use crate::index::{Index, NoteFile};
 use crate::model::paths::{is_markdown, name_of};
 use crate::model::wording::excerpt;
-use crate::model::{Kind, Reason, Refusal};
-use crate::note::Form;
-use crate::ops::code::Caller;
-use crate::ops::lookup::NoteId;
-use crate::ops::overview::{Overview, Work};
-use crate::ops::{Roots, Surface};
-use crate::vault::cache::FolderCache;
+use crate::model::{Actor, Kind, Reason, Refusal};
+use crate::ops::load::lookup::NoteId;
+use crate::ops::load::{Alarm, KeptNotes, Selection, Surface, Work};
+use crate::ops::show::code::Caller;
 use crate::vault::policies::Policies;
-use crate::vault::{Loader, Selection, locate, walk};
+use crate::vault::{FolderCache, Loader, locate, walk};
 
 /// What one server's calls share.
 pub struct Served {
@@ -26,20 +23,24 @@ pub struct Served {
     root: PathBuf,
     /// Where the agent works, which need not be the worktree that holds `root`.
     caller: Caller,
-    overview: Mutex<Overview>,
+    pub kept: Mutex<KeptNotes>,
+    pub alarm: Arc<Alarm>,
     folders: Mutex<FolderCache>,
 }
 
 impl Served {
     pub fn new(root: PathBuf, caller: Caller) -> Served {
-        Served { root, caller, overview: Mutex::default(), folders: Mutex::default() }
+        let alarm = Arc::<Alarm>::default();
+        let kept = Mutex::new(KeptNotes::new(root.clone(), alarm.clone()));
+        Served { root, caller, kept, alarm, folders: Mutex::default() }
     }
 }
 
 pub struct Directory {
     pub root: PathBuf,
     pub served: Arc<Served>,
-    roots: Roots,
+    /// Who calls.
+    pub actor: Actor,
     policies: Policies,
 }
 
@@ -50,11 +51,11 @@ fn not_found(name: &str) -> Refusal {
 }
 
 impl Directory {
-    pub fn open(served: Arc<Served>) -> Result<Directory, Refusal> {
+    pub fn open(served: Arc<Served>, actor: Actor) -> Result<Directory, Refusal> {
         let root = served.root.clone();
         let policies = Policies::default();
         policies.access(&root, &root)?;
-        Ok(Directory { roots: Roots(vec![root.clone()]), root, served, policies })
+        Ok(Directory { actor, root, served, policies })
     }
 
     pub fn caller(&self) -> &Caller {
@@ -72,7 +73,7 @@ impl Directory {
 
     fn path(&self, name: &str) -> Result<PathBuf, Refusal> {
         let climbs = Path::new(name).components().any(|part| part == Component::ParentDir);
-        let joined = self.root.join(name);
+        let joined = Loader::disk().joined(&self.root, Path::new(name));
         let path =
             if joined.is_dir() { dunce::canonicalize(&joined).unwrap_or(joined) } else { locate(&joined) };
         // An agent may well name the copy that it sees in its own worktree.
@@ -130,22 +131,16 @@ impl Directory {
                 && self.shows(file)
         };
         let id = NoteId::parse(name).ok_or_else(|| not_found(name))?;
-        id.find(&self.index(), is_meant, |path| self.name_of(path))?.ok_or_else(|| not_found(name))
+        id.find(&self.project(), &self.actor, is_meant, |path| self.name_of(path))?
+            .ok_or_else(|| not_found(name))
     }
 
-    pub fn index(&self) -> Index {
-        let kept = self.served.overview.lock().index(&self.root).cloned();
-        kept.unwrap_or_else(|| self.read(&self.root))
-    }
-
-    pub fn work(&self, folder: &Path) -> Work {
-        let now = Timestamp::now();
-        let kept = (folder == self.root).then(|| self.served.overview.lock().work(folder, now));
-        kept.flatten().unwrap_or_else(|| Work::of(self.read(folder), now))
-    }
-
-    fn read(&self, folder: &Path) -> Index {
-        Selection::of(Loader::disk(), &[folder.to_owned()], |_, _: &Loader| self.root.clone()).index
+    pub fn work(&self, folder: &Path) -> Arc<Work> {
+        if folder == self.root {
+            return self.served.kept.lock().work(Timestamp::now());
+        }
+        let selection = Selection::of(Loader::disk(), &[folder.to_owned()], |_, _| self.root.clone());
+        Arc::new(Work::of(selection.index, Timestamp::now()))
     }
 
     fn access_to_note(&self, file: &NoteFile) -> Access {
@@ -194,15 +189,7 @@ impl Surface for Directory {
         self.served.folders.lock().index(loader, folder)
     }
 
-    fn folders_of(&self, workflow_id: &str) -> Vec<PathBuf> {
-        self.roots.folders_of(workflow_id)
-    }
-
-    fn workflow_ids(&self) -> Vec<String> {
-        self.roots.workflow_ids()
-    }
-
-    fn usual_form(&self) -> Option<Form> {
-        self.roots.usual_form()
+    fn project(&self) -> Arc<Index> {
+        self.served.kept.lock().index()
     }
 }

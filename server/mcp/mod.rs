@@ -16,7 +16,9 @@ mod writing;
 
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::mpsc::{self, SyncSender};
+use std::sync::mpsc::{
+    SyncSender, {self},
+};
 
 use rmcp::model::*;
 use rmcp::service::RequestContext;
@@ -29,7 +31,7 @@ use transport::{Backlog, OpenCall};
 
 use crate::model::wording::excerpt;
 use crate::model::{Reason, Refusal};
-use crate::ops::code::Caller;
+use crate::ops::show::code::Caller;
 
 const MOST_WAITING: usize = 256;
 

@@ -1,6 +1,7 @@
 //! The tools that only read. They take no lock, their replies are kept small, and their lists are paged.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use jiff::Timestamp;
 
@@ -9,14 +10,13 @@ use crate::engine::Node;
 use crate::index::{Index, NoteFile};
 use crate::mcp::directory::Directory;
 use crate::mcp::replies::{BriefCard, Checked, ContextReply, FreeWork, Page};
-use crate::model::Kind;
-use crate::model::Refusal;
-
-use crate::ops::card::{CardBuilder, Location, Viewer};
-use crate::ops::overview::Work;
-use crate::ops::section_pages::section_page;
-use crate::ops::{Request, Snapshot, board, check, code, context, next};
-use crate::vault::{Loader, Selection};
+use crate::model::{Kind, Refusal};
+use crate::ops::load::{LoadedNote, Selection, Surface, Work};
+use crate::ops::show::card::{CardBuilder, Location, Viewer};
+use crate::ops::show::section_pages::section_page;
+use crate::ops::show::{board, check, code, context, next};
+use crate::ops::write::Request;
+use crate::vault::Loader;
 
 const EVENTS_SHOWN: usize = 10;
 const LARGEST_PAGE: usize = 100;
@@ -48,7 +48,7 @@ pub fn as_agent<T>(directory: &Directory, request: &Request, look: impl FnOnce(&
 pub fn among<'a>(
     directory: &'a Directory,
     among: &'a Among,
-) -> Result<(Work, impl Fn(&NoteFile) -> bool + 'a), Refusal> {
+) -> Result<(Arc<Work>, impl Fn(&NoteFile) -> bool + 'a), Refusal> {
     let folder = directory.existing(among.folder.as_deref())?;
     let work = directory.work(&folder);
     let is_of_workflow =
@@ -79,7 +79,7 @@ pub fn get_next_item(directory: &Directory, request: Request, given: GetNext) ->
         let mut held = work.held_by(&viewer.actor, viewer.now, &is_wanted);
         held.truncate(LARGEST_PAGE);
         let message = (page.total == 0).then(|| match unfiltered {
-            0 => next::why_nothing_is_free(index, &is_wanted),
+            0 => next::why_nothing_is_free(&work, &is_wanted),
             _ => format!(
                 "Nothing that is free matches the filters. Without them, there would be {unfiltered}."
             ),
@@ -110,8 +110,8 @@ pub fn get_context(
 }
 
 fn section(directory: &Directory, path: &Path, key: &str, paging: &Paging) -> Result<ContextReply, Refusal> {
-    let snapshot = Snapshot::of(directory, path)?;
-    let (_, file, document) = snapshot.note()?;
+    let loaded = LoadedNote::at(directory, path)?;
+    let (_, file, document) = loaded.note()?;
     let read = section_page(file, &document, key, paging.cursor.as_deref())?;
     Ok(ContextReply::Section {
         name: directory.name_of(&file.path),
@@ -122,7 +122,7 @@ fn section(directory: &Directory, path: &Path, key: &str, paging: &Paging) -> Re
 }
 
 fn boards(directory: &Directory, viewer: &Viewer, paging: &Paging) -> Result<ContextReply, Refusal> {
-    let index = directory.index();
+    let index = directory.project();
     let inside = index.groups().filter(|group| {
         group.head.or(group.members.first().copied()).is_some_and(|file| directory.shows(file))
     });
@@ -136,8 +136,8 @@ fn note_context(
     path: &Path,
     paging: &Paging,
 ) -> Result<ContextReply, Refusal> {
-    let snapshot = Snapshot::of(directory, path)?;
-    let (group, file, document) = snapshot.note()?;
+    let loaded = LoadedNote::at(directory, path)?;
+    let (group, file, document) = loaded.note()?;
     let cards = CardBuilder::new(&group, viewer);
     let mut contents = context::contents(&cards, file, &document);
     let event_count = contents.events.len();
@@ -181,7 +181,7 @@ pub fn check_notes(directory: &Directory, _: Request, given: Check) -> Result<Ch
     found.sort_by_key(|diagnostic| diagnostic.severity);
     let (found, page) = given.paging.cut(found)?;
     let diagnostics =
-        found.iter().map(|diagnostic| diagnostic.to_json(directory.name_of(diagnostic.spot.path))).collect();
+        found.iter().map(|diagnostic| diagnostic.reply(directory.name_of(diagnostic.spot.path))).collect();
     let notes = index.files().filter(|file| selection.covers(file) && directory.shows(file)).count();
     Ok(Checked { diagnostics, page, notes })
 }

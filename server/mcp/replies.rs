@@ -1,13 +1,14 @@
 //! What the tools answer.
 
 use serde::Serialize;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::model::schema::SectionSpec;
-use crate::ops::board::Heading;
-use crate::ops::card::Card;
-use crate::ops::code::MissingCommit;
-use crate::ops::context::{Contents, Prose};
+use crate::ops::show::board::Heading;
+use crate::ops::show::card::Card;
+use crate::ops::show::check::DiagnosticReply;
+use crate::ops::show::code::MissingCommit;
+use crate::ops::show::context::{Contents, Prose};
 
 /// What a write came to, with the note's name and what its next move still needs.
 #[derive(Serialize)]
@@ -88,7 +89,7 @@ pub enum ContextReply {
 
 #[derive(Serialize)]
 pub struct Checked {
-    pub diagnostics: Vec<Value>,
+    pub diagnostics: Vec<DiagnosticReply>,
     #[serde(flatten)]
     pub page: Page,
     pub notes: usize,

@@ -7,8 +7,10 @@ use super::directory::Directory;
 use super::reading::as_agent;
 use super::replies::Page;
 use crate::model::Refusal;
-use crate::ops::Request;
-use crate::ops::search::{self, Scan, Search, SearchHit};
+use crate::ops::show::search::{
+    Scan, Search, SearchHit, {self},
+};
+use crate::ops::write::Request;
 use crate::vault::{Loader, listings_under};
 
 #[derive(Serialize)]

@@ -16,8 +16,8 @@ use super::transport::OpenCall;
 use crate::model::wording::{excerpt, list};
 use crate::model::{Actor, Connection, Reason, Refusal};
 use crate::note::RequestKey;
-use crate::ops::code::Caller;
-use crate::ops::{MEMORY, Request};
+use crate::ops::show::code::Caller;
+use crate::ops::write::{MEMORY, Request};
 use crate::vault::presence::Presence;
 
 /// An id that is used again for another call is another question.
@@ -28,7 +28,7 @@ struct Question {
     call: String,
 }
 
-/// Each takes a thread and a watcher.
+/// Each takes a thread.
 const MOST_WAITS: usize = 32;
 
 type Answer = Result<Value, Refusal>;
@@ -103,7 +103,7 @@ impl Session {
 
     fn prepare(&self, client: &str, arguments: Value) -> Result<(Directory, Request, Value), Refusal> {
         let request = Request::by(self.actor(client, arguments["actor"].as_str()));
-        Ok((Directory::open(self.served.clone())?, request, arguments))
+        Ok((Directory::open(self.served.clone(), request.actor.clone())?, request, arguments))
     }
 
     fn run_once(

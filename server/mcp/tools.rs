@@ -9,7 +9,7 @@ use super::directory::Directory;
 use super::transport::OpenCall;
 use super::{arguments, reading, schema, search, waiting, writing};
 use crate::model::Refusal;
-use crate::ops::Request;
+use crate::ops::write::Request;
 
 pub struct Tool {
     pub name: &'static str,

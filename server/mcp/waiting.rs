@@ -1,6 +1,5 @@
 //! `wait_for_work`. It runs on a thread of its own, takes no lock, and sleeps until a file changes.
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -10,13 +9,16 @@ use jiff::Timestamp;
 
 use super::arguments::Wait;
 use super::directory::Directory;
-use super::reading::{self, as_agent};
+use super::reading::{
+    as_agent, {self},
+};
 use super::replies::{BriefCard, Waited};
 use super::transport::OpenCall;
 use crate::model::{Kind, Refusal};
-use crate::ops::card::Rejection;
-use crate::ops::{Request, Snapshot, leases, next};
-use crate::vault::Changes;
+use crate::ops::load::elsewhere::next_expiry;
+use crate::ops::load::{LoadedNote, Surface};
+use crate::ops::show::card::Rejection;
+use crate::ops::write::Request;
 
 const DEFAULT_SECONDS: u64 = 45;
 const MOST_SECONDS: u64 = 600;
@@ -33,26 +35,24 @@ pub fn wait_for_work(
     let workflow_id = given.among.workflow_id.as_deref();
     let named = given.name.as_deref().map(|name| directory.note(name, workflow_id, Kind::ALL)).transpose()?;
     if let Some(path) = &named {
-        Snapshot::of(directory, path)?;
+        LoadedNote::at(directory, path)?;
     }
     let decision = |directory: &Directory| decided(directory, request, named.as_deref()?, call.received);
 
-    let mut changes = Changes::new();
+    let alarm = &directory.served.alarm;
     let is_abandoned = Arc::new(AtomicBool::new(false));
-    let (flag, wake) = (is_abandoned.clone(), changes.waker());
+    let (flag, own_alarm) = (is_abandoned.clone(), alarm.clone());
     call.on_abandon(move || {
         flag.store(true, Ordering::Release);
-        wake();
+        own_alarm.ring();
     });
     // Whoever names a note has passed over the work that is free already.
     let mut passed_over: Option<Vec<PathBuf>> = named.is_none().then(Vec::new);
-    // An item outside the directory may hold a resource that those inside wait for.
-    let mut with_holders = BTreeSet::<PathBuf>::new();
     loop {
+        let rings = alarm.count();
+        let directory = &Directory::open(directory.served.clone(), request.actor.clone())?;
         // Watching comes before reading, so that no change falls between the two.
-        changes.watch(&directory.root);
-        with_holders.iter().for_each(|folder| changes.watch_also(folder));
-        let directory = &Directory::open(directory.served.clone())?;
+        directory.project();
         if let Some(note) = decision(directory) {
             return Ok(Waited::Decision { note });
         }
@@ -75,13 +75,12 @@ pub fn wait_for_work(
         if left.is_zero() || is_abandoned.load(Ordering::Acquire) {
             return Ok(Waited::Timeout { message: "Nothing has happened yet. Call again to go on waiting." });
         }
-        let watched = std::mem::replace(&mut with_holders, leases::folders(&work.index));
-        if !with_holders.is_subset(&watched) {
+        if directory.served.kept.lock().watch_what_holds_back(&work) {
             continue;
         }
-        let expiry = next::next_expiry(&work.index, now).map(|end| end.duration_since(now).unsigned_abs());
+        let expiry = next_expiry(&work.index, now).map(|end| end.duration_since(now).unsigned_abs());
         drop(work);
-        changes.sleep(expiry.map_or(left, |expiry| expiry.min(left)));
+        alarm.sleep_unless_rung(rings, expiry.map_or(left, |expiry| expiry.min(left)));
     }
 }
 
@@ -92,8 +91,8 @@ fn decided(
     path: &Path,
     since: Timestamp,
 ) -> Option<Box<BriefCard>> {
-    let snapshot = Snapshot::of(directory, path).ok()?;
-    let (group, file, _) = snapshot.note().ok()?;
+    let loaded = LoadedNote::at(directory, path).ok()?;
+    let (group, file, _) = loaded.note().ok()?;
     // A workflow's review leads straight to its next gate, of which the agent must tell the user.
     let meanwhile = since.as_millisecond()..=Timestamp::now().as_millisecond();
     let last = file.note.decisions().next_back().and_then(|(_, event)| event.at);

@@ -14,11 +14,13 @@ use crate::mcp::directory::Directory;
 use crate::mcp::replies::Written;
 use crate::model::schema::{SectionSpec, SectionSpecs};
 use crate::model::{Kind, Move, Trigger};
-use crate::ops::claim::{ClaimAction, Claimed};
-use crate::ops::remarks::NewEvent;
-use crate::ops::scaffold::{Created, NewWorkflow};
-use crate::ops::sections::Placement;
-use crate::ops::{self, Done, Moved, Request, Transaction, claim, code, remarks, revise, scaffold, sections};
+use crate::ops::show::code;
+use crate::ops::write;
+use crate::ops::write::claim::{ClaimAction, Claimed};
+use crate::ops::write::remarks::NewEvent;
+use crate::ops::write::scaffold::{Created, NewWorkflow};
+use crate::ops::write::sections::Placement;
+use crate::ops::write::{Done, Moved, Request, Transaction, claim, remarks, revise, scaffold, sections};
 
 type Reply<T = Moved> = Result<Written<T>, Refusal>;
 
@@ -47,13 +49,13 @@ fn write(
     path: &Path,
     work: impl Fn(&mut Transaction) -> Result<Moved, Refusal>,
 ) -> Reply {
-    let moved = ops::transact(directory, path, None, work)?.result;
+    let moved = write::transact(directory, path, None, work)?.result;
     Ok(written(directory, path, moved.needs.clone(), moved))
 }
 
 fn make_move(directory: &Directory, path: &Path, action: &Move, request: &Request) -> Reply {
     write_move(directory, path, action, request, |transaction, request| {
-        ops::make_move(transaction, path, action, request)
+        write::make_move(transaction, path, action, request)
     })
 }
 
@@ -68,7 +70,7 @@ fn write_move(
     let request = Request { code: directory.caller().code_for(path, [action]), ..request.clone() };
     let mut reply = write(directory, path, |transaction| work(transaction, &request))?;
     reply.result.missing_commits =
-        code::missing_commits_after(&reply.result, directory, path, directory.caller());
+        code::missing_commits_after(&reply.result.status, directory, path, directory.caller());
     Ok(reply)
 }
 
@@ -85,7 +87,7 @@ fn create_in_folder(
     request: &Request,
     create: impl Fn(&mut Transaction) -> Result<Created, Refusal>,
 ) -> Reply {
-    let done = ops::transact_in(directory, folder, |transaction| {
+    let done = write::transact_in(directory, folder, |transaction| {
         scaffold::create_once(transaction, request, &create)
     })?;
     Ok(created(directory, done))
@@ -97,7 +99,7 @@ fn create_in_workflow(
     request: &Request,
     create: impl Fn(&mut Transaction) -> Result<Created, Refusal>,
 ) -> Reply {
-    let done = ops::transact(directory, workflow, None, |transaction| {
+    let done = write::transact(directory, workflow, None, |transaction| {
         scaffold::create_once(transaction, request, &create)
     })?;
     Ok(created(directory, done))
@@ -167,9 +169,7 @@ pub fn create_agent_workflow(directory: &Directory, request: Request, given: Cre
     let CreateWorkflow { folder, workflow_id, title, goal, approval_mode: mode, tasks } = given;
     let folder = directory.folder_to_write(&folder)?;
     let new = NewWorkflow { id: Some(workflow_id), title, goal, mode, tasks: tasks.unwrap_or_default() };
-    create_in_folder(directory, &folder, &request, |transaction| {
-        scaffold::add_workflow(transaction, &folder, &new)
-    })
+    Ok(created(directory, scaffold::create_workflow(directory, &folder, &new, &request)?))
 }
 
 pub fn add_agent_task(directory: &Directory, request: Request, given: AddTask) -> Reply {
@@ -217,7 +217,7 @@ pub fn complete_tree(directory: &Directory, request: Request, given: CompleteTre
     let path = directory.note(&given.item_id, None, &[Kind::Item])?;
     let action = given.trigger.as_deref().map_or(Move::by(Trigger::Complete), Move::parse_advance);
     let request = given.options.onto(request);
-    write(directory, &path, |transaction| ops::tree::end_tree(transaction, &path, &action, &request))
+    write(directory, &path, |transaction| write::tree::end_tree(transaction, &path, &action, &request))
 }
 
 pub fn claim_item(directory: &Directory, request: Request, given: Claim) -> Reply<Claimed> {
@@ -228,7 +228,7 @@ pub fn claim_item(directory: &Directory, request: Request, given: Claim) -> Repl
     let (path, mut claimed) = match (given.item_id, action) {
         (Some(name), _) => {
             let path = directory.note(&name, given.among.workflow_id.as_deref(), CLAIMABLE)?;
-            let done = ops::transact(directory, &path, None, |transaction| {
+            let done = write::transact(directory, &path, None, |transaction| {
                 claim::claim(transaction, &path, action, &request)
             })?;
             (path, done.result)
@@ -249,7 +249,7 @@ pub fn claim_item(directory: &Directory, request: Request, given: Claim) -> Repl
     };
     if claimed.owner.is_some() {
         claimed.note.missing_commits =
-            code::missing_commits_after(&claimed.note, directory, &path, directory.caller());
+            code::missing_commits_after(&claimed.note.status, directory, &path, directory.caller());
     }
     Ok(written(directory, &path, claimed.note.needs.clone(), claimed))
 }

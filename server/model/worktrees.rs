@@ -16,6 +16,8 @@ named_enum! {
 pub struct Repository {
     /// The top of this worktree.
     pub checkout: PathBuf,
+    /// The git folder of this worktree alone.
+    pub git_folder: PathBuf,
     /// The git folder that all worktrees share.
     pub common: PathBuf,
     /// The top of the main worktree. A bare repository has none.

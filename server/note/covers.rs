@@ -7,9 +7,9 @@ use std::collections::BTreeMap;
 use compact_str::CompactString;
 use pulldown_cmark::{Options, Parser};
 use rustc_hash::FxHashMap;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
-use serde_json::{Map, Value, json};
+use serde_json::{Map, Value};
 
 use super::{Document, Form, words};
 use crate::model::{Coverage, Fingerprint, Part, PartValue};
@@ -101,36 +101,41 @@ impl Covers {
     }
 }
 
+/// One entry of `covers`, as it is written.
+#[derive(Default, Serialize)]
+pub struct CoverRecord {
+    #[serde(skip_serializing_if = "str::is_empty")]
+    id: String,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    removed: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    form: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    texts: Option<Map<String, Value>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    fingerprints: Option<Map<String, Value>>,
+}
+
 impl CoverEntry {
     /// `texts` has those of its parts that are to be kept.
-    pub fn to_json(&self, texts: &[(Part, StoredText)]) -> Value {
-        let mut entry = json!({});
-        if !self.id.is_empty() {
-            entry["id"] = json!(self.id.as_str());
-        }
+    pub fn record(&self, texts: &[(Part, StoredText)]) -> CoverRecord {
+        let record =
+            CoverRecord { id: self.id.to_string(), removed: self.is_removed, ..CoverRecord::default() };
         if self.is_removed {
-            entry["removed"] = json!(true);
-            return entry;
+            return record;
         }
-        let mut fingerprints = Map::new();
-        let mut kept = Map::new();
+        let (mut fingerprints, mut kept) = (Map::new(), Map::new());
         for (part, value) in &self.parts {
-            fingerprints.insert(
-                part.name().into(),
-                json!(value.as_ref().map(|value| value.fingerprint().to_string())),
-            );
+            let fingerprint = value.as_ref().map(|value| value.fingerprint().to_string());
+            fingerprints.insert(part.name().into(), fingerprint.into());
             if let Some(PartValue::Ids(ids)) = value {
-                kept.insert(part.name().into(), json!(ids.as_str()));
+                kept.insert(part.name().into(), ids.as_str().into());
             } else if let Some((_, stored)) = texts.iter().find(|(own, _)| own == part) {
-                kept.insert(part.name().into(), json!(stored.text));
+                kept.insert(part.name().into(), stored.text.as_str().into());
             }
         }
-        if texts.iter().any(|(_, stored)| stored.form == Form::Html) {
-            entry["form"] = json!("html");
-        }
-        entry["texts"] = kept.into();
-        entry["fingerprints"] = fingerprints.into();
-        entry
+        let form = texts.iter().any(|(_, stored)| stored.form == Form::Html).then_some("html");
+        CoverRecord { form, texts: Some(kept), fingerprints: Some(fingerprints), ..record }
     }
 }
 

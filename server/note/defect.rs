@@ -36,6 +36,8 @@ pub enum DefectKind {
         end: Span,
     },
     UnclosedBlock(Form),
+    /// It ends in a comment or an element that would swallow the next event.
+    UnclosedEnd,
     SecondMetadata {
         first: Span,
     },
@@ -91,9 +93,13 @@ impl Defect {
         match self.kind {
             DefectKind::MisspelledKey { is_needed, .. } => is_needed,
             DefectKind::WrongValue { is_vital, .. } => is_vital,
-            DefectKind::UnknownMode(_) | DefectKind::UnknownStatus { .. } => false,
+            DefectKind::UnknownMode(_) | DefectKind::UnknownStatus { .. } | DefectKind::UnclosedEnd => false,
             _ => true,
         }
+    }
+
+    pub fn bars_writes(&self) -> bool {
+        self.is_fatal() || self.kind == DefectKind::UnclosedEnd
     }
 }
 
@@ -107,6 +113,7 @@ impl DefectKind {
             Self::Unreadable { code, .. } => *code,
             Self::MergeConflict { .. } => Code::MergeConflict,
             Self::SecondMetadata { .. } => Code::DuplicateMetadata,
+            Self::UnclosedEnd => Code::UnreadableNote,
             Self::TooDeep => Code::LimitExceeded,
             Self::NewerVersion(_) => Code::UnsupportedVersion,
             Self::UnknownStatus { .. } => Code::UnknownStatus,
@@ -146,6 +153,9 @@ impl fmt::Display for DefectKind {
             Self::UnclosedBlock(Form::Markdown) => {
                 f.write_str("This code block is never closed. Add its closing fence.")
             }
+            Self::UnclosedEnd => f.write_str(
+                "A comment (`<!--`) or an HTML element at its end is never closed, and would hide the next event. Close it.",
+            ),
             Self::SecondMetadata { .. } => f.write_str("This note has a second metadata block. Keep one."),
             Self::TooDeep => write!(f, "This JSON nests more than {MAX_DEPTH} levels deep. Flatten it."),
             Self::NotAnObject(part) => write!(f, "The {part} must be a JSON object, in braces."),

@@ -2,7 +2,9 @@
 
 use std::borrow::Cow;
 
-use super::event::{self, Event};
+use super::event::{
+    Event, {self},
+};
 use super::headings::{event_type_in_heading, is_metadata_heading};
 use super::json::{Source, find};
 use super::lines::Span;

@@ -64,7 +64,8 @@ impl KeptEvents {
         if self.runs.first().is_some_and(|run| run.span < document.metadata_block().span) {
             return whole();
         }
-        let note = document.note_with(Some(mirror), |note, others| self.log(text, outline, note, others));
+        let note =
+            document.note_with(Some(mirror), outline, |note, others| self.log(text, outline, note, others));
         // The text between the events of an output note is a part of it.
         if note.is(Kind::Output) { whole() } else { Some(note) }
     }

@@ -63,7 +63,7 @@ pub struct Details {
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub dropped: bool,
     #[serde(flatten)]
-    pub particulars: Option<Box<Particulars>>,
+    pub rare: Option<Box<RareDetails>>,
     #[serde(flatten)]
     pub code: Option<Box<CodeState>>,
     /// What a decision covers, where that differs from the decision before. It is written with its texts, which
@@ -79,7 +79,7 @@ pub struct Details {
 
 /// The details that few events have. They are boxed apart, since an index holds every event.
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
-pub struct Particulars {
+pub struct RareDetails {
     /// Why it was rejected or dropped.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<Box<str>>,
@@ -99,7 +99,7 @@ pub struct Particulars {
     pub leases: Box<[Lease]>,
 }
 
-static NO_PARTICULARS: LazyLock<Particulars> = LazyLock::new(Particulars::default);
+static NO_RARE_DETAILS: LazyLock<RareDetails> = LazyLock::new(RareDetails::default);
 
 /// Where the code stood when a task was started or submitted.
 #[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
@@ -203,8 +203,8 @@ pub(super) fn mark_withdrawn(log: &mut [LogEntry]) {
 }
 
 impl Details {
-    pub fn particulars(&self) -> &Particulars {
-        self.particulars.as_deref().unwrap_or(&NO_PARTICULARS)
+    pub fn rare(&self) -> &RareDetails {
+        self.rare.as_deref().unwrap_or(&NO_RARE_DETAILS)
     }
 
     /// A value of the wrong type counts as absent: other tools write details too.
@@ -220,7 +220,7 @@ impl Details {
             mode: text("mode").map(|name| Mode::parse(&name).unwrap_or(Mode::Manual)),
             from_illegal: flag("fromIllegal"),
             dropped: flag("dropped"),
-            particulars: Particulars::read(members).boxed(),
+            rare: RareDetails::read(members).boxed(),
             code: text("commit").map(|commit| {
                 Box::new(CodeState {
                     branch: text("branch").map(Into::into),
@@ -235,16 +235,16 @@ impl Details {
     }
 }
 
-impl From<Particulars> for Details {
-    fn from(particulars: Particulars) -> Details {
-        Details { particulars: particulars.boxed(), ..Details::default() }
+impl From<RareDetails> for Details {
+    fn from(rare: RareDetails) -> Details {
+        Details { rare: rare.boxed(), ..Details::default() }
     }
 }
 
-impl Particulars {
-    fn read(members: &[Member]) -> Particulars {
+impl RareDetails {
+    fn read(members: &[Member]) -> RareDetails {
         let text = |name| string(members, name);
-        Particulars {
+        RareDetails {
             remarks: find(members, "remarks")
                 .and_then(|list| serde_json::from_str(list.0).ok())
                 .unwrap_or_default(),
@@ -259,8 +259,8 @@ impl Particulars {
     }
 
     /// `None` when there are none.
-    pub fn boxed(self) -> Option<Box<Particulars>> {
-        (self != *NO_PARTICULARS).then(|| Box::new(self))
+    pub fn boxed(self) -> Option<Box<RareDetails>> {
+        (self != *NO_RARE_DETAILS).then(|| Box::new(self))
     }
 }
 

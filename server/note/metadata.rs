@@ -3,7 +3,9 @@
 use rustc_hash::FxHashMap;
 
 use super::defect::{Defect, DefectKind};
-use super::fields::{self, Field, Key, LOGS, SCHEMA_VERSION, Shape};
+use super::fields::{
+    Field, Key, LOGS, SCHEMA_VERSION, Shape, {self},
+};
 use super::json::{Json, Member, Source, find};
 use super::kept_mirror::KeptMirror;
 use super::lines::Span;

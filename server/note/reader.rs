@@ -13,6 +13,7 @@ use super::values::Text;
 use super::{prose, syntax};
 use crate::model::Kind;
 use crate::model::names::{id_in_file_name, is_id};
+use crate::note::Outline;
 
 impl Document<'_> {
     pub fn note(&self) -> Note {
@@ -21,13 +22,14 @@ impl Document<'_> {
 
     /// Without its `lines` and `revision`, for a reader that points at nothing and writes nothing.
     pub fn note_without_lines(&self) -> Note {
-        self.note_with(None, |_, log| log)
+        self.note_with(None, &self.outline, |_, log| log)
     }
 
-    /// `complete` adds the events that were left out of the outline to those that it has.
+    /// `complete` adds the events that were left out of its own outline, and that `whole` has.
     pub(super) fn note_with(
         &self,
         mirror: Option<&mut KeptMirror>,
+        whole: &Outline,
         complete: impl FnOnce(&Note, Vec<LogEntry>) -> Vec<LogEntry>,
     ) -> Note {
         let block = self.metadata_block();
@@ -40,6 +42,7 @@ impl Document<'_> {
             let mut log = complete(&note, own);
             mark_withdrawn(&mut log);
             note.log = log.into();
+            note.defects.extend(syntax::unclosed_end(self.text, whole));
         } else {
             self.guess_identity(&source, &mut note);
         }

@@ -45,7 +45,7 @@ impl Note {
             "from": details.from,
             "gate": details.gate,
             "mode": details.mode,
-            "task": details.particulars().task,
+            "task": details.rare().task,
             "covers": covers,
         });
         message.to_string()

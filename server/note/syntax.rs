@@ -5,6 +5,8 @@ use super::json::Source;
 use super::limits::MAX_DEPTH;
 use super::lines::{Span, line_end, lines_from};
 use super::outline::{Block, Form, Shape, fence_run};
+use crate::note::Outline;
+use crate::note::tags::tags;
 
 /// The first line of a block, where a defect of the whole block is shown.
 pub fn opening(text: &str, block: &Block) -> Span {
@@ -133,4 +135,16 @@ pub fn conflict(text: &str, is_sample: impl Fn(Span) -> bool) -> Option<Defect> 
         }
     }
     None
+}
+
+/// `outline` has all the blocks of `text`.
+pub fn unclosed_end(text: &str, outline: &Outline) -> Option<Defect> {
+    let start = outline.blocks.last()?.span.end();
+    let tail = &text[start..];
+    let opening = start + tail.rfind("<!--").or_else(|| tail.find('<'))?;
+    let is_closed = match outline.form {
+        Form::Markdown => !Outline::read(&format!("Text\n{tail}\n\n# Next")).blocks.is_empty(),
+        Form::Html => tags(&format!("{tail}<h2>"), 0).last().is_some_and(|tag| tag.start == tail.len()),
+    };
+    (!is_closed).then(|| DefectKind::UnclosedEnd.at(Span::new(opening, opening + 1)))
 }

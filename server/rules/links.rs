@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::facts::{Facts, MissingLink};
 use super::fix::FixCommand;
-use super::rule::Report;
+use super::rule::Findings;
 use crate::engine::cycles::Link;
 use crate::engine::{Group, Node};
 use crate::model::wording::nearest;
@@ -15,13 +15,13 @@ use crate::note::{Change, Key, Pointer};
 const MOST_SEARCHES: usize = 32;
 
 /// `effect` says what follows from the id naming nothing.
-pub fn report_missing<'a>(facts: &Facts<'_, 'a>, report: &mut Report<'a>, link: Link, effect: &str) {
+pub fn report_missing<'a>(facts: &Facts<'_, 'a>, findings: &mut Findings<'a>, link: Link, effect: &str) {
     let group = facts.group;
     let absence = if group.is_of_items() { "No item in this folder" } else { "No task in this workflow" };
     for (count, missing) in facts.missing_links.iter().filter(|missing| missing.link == link).enumerate() {
         let id = missing.id.as_str();
         let message = format!("{absence} has the id `{id}`, {effect}. Correct the id or remove it.");
-        let diagnostic = report.add(missing.file, missing.id.span, message);
+        let diagnostic = findings.add(missing.file, missing.id.span, message);
         if count < MOST_SEARCHES
             && let Some(meant) = likely_id(group, missing)
         {
@@ -62,7 +62,7 @@ fn leads_to<'a>(group: &Group<'a>, link: Link, from: &'a str, to: &str) -> bool 
 /// Reports each member of each loop. `message` is given the member's id and the way round.
 pub fn report_cycles<'a>(
     facts: &Facts<'_, 'a>,
-    report: &mut Report<'a>,
+    findings: &mut Findings<'a>,
     link: Link,
     message: fn(&str, &str) -> String,
 ) {
@@ -73,7 +73,7 @@ pub fn report_cycles<'a>(
             let Some((next, route)) = way_round(facts.group, *at, cycle, link) else { continue };
             let ids = link.of(node.entry);
             let Some(index) = ids.iter().position(|id| id.as_str() == next.id()) else { continue };
-            let diagnostic = report.add(file, ids[index].span, message(node.id(), &route));
+            let diagnostic = findings.add(file, ids[index].span, message(node.id(), &route));
             diagnostic.offer(format!("Remove `{}`", next.id()), removal(node, link, index));
             if let Some(next_file) = facts.file_with_links(&next)
                 && next.id() != node.id()

@@ -19,7 +19,7 @@ pub use fix::{FixAction, FixCommand};
 pub use rule::Rule;
 
 use self::facts::Facts;
-use self::rule::Report;
+use self::rule::Findings;
 use crate::engine::Group;
 
 /// Everything that is wrong in one group, by path and position, at the levels that the config gives.
@@ -41,9 +41,9 @@ pub fn unconfigured<'a>(group: &Group<'a>) -> Vec<Diagnostic<'a>> {
     let facts = Facts::of(group);
     let mut diagnostics = Vec::new();
     for rule in RULES {
-        let mut report = Report::new(rule);
-        (rule.check)(&facts, &mut report);
-        diagnostics.append(&mut report.diagnostics);
+        let mut findings = Findings::new(rule);
+        (rule.check)(&facts, &mut findings);
+        diagnostics.append(&mut findings.diagnostics);
     }
     diagnostics
 }

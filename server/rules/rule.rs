@@ -13,18 +13,18 @@ pub struct Rule {
     /// For users. `docs/rules.md` and the config's schema quote it.
     #[cfg_attr(not(test), expect(dead_code, reason = "a test generates the docs from it"))]
     pub explanation: &'static str,
-    pub(super) check: for<'a> fn(&Facts<'_, 'a>, &mut Report<'a>),
+    pub(super) check: for<'a> fn(&Facts<'_, 'a>, &mut Findings<'a>),
 }
 
 /// What one rule finds in one group.
-pub(super) struct Report<'a> {
+pub(super) struct Findings<'a> {
     rule: &'static Rule,
     pub diagnostics: Vec<Diagnostic<'a>>,
 }
 
-impl<'a> Report<'a> {
-    pub fn new(rule: &'static Rule) -> Report<'a> {
-        Report { rule, diagnostics: Vec::new() }
+impl<'a> Findings<'a> {
+    pub fn new(rule: &'static Rule) -> Findings<'a> {
+        Findings { rule, diagnostics: Vec::new() }
     }
 
     pub fn add(&mut self, file: &'a NoteFile, span: Span, message: impl Into<String>) -> &mut Diagnostic<'a> {
@@ -45,8 +45,8 @@ impl<'a> Report<'a> {
 }
 
 /// The whole check of a rule that has nothing to add to what the reader says.
-pub(super) fn report_defects<'a>(facts: &Facts<'_, 'a>, report: &mut Report<'a>) {
-    for (file, defect) in facts.defects(report.rule.code) {
-        report.add(file, defect.span, &defect.message);
+pub(super) fn report_defects<'a>(facts: &Facts<'_, 'a>, findings: &mut Findings<'a>) {
+    for (file, defect) in facts.defects(findings.rule.code) {
+        findings.add(file, defect.span, &defect.message);
     }
 }

@@ -6,7 +6,9 @@ use super::fix::{Fix, FixAction};
 use super::rule::Rule;
 use crate::model::{Actor, Code, Refusal, Severity};
 use crate::note::{Change, Document, Draft};
-use crate::ops::{Request, Roots, Transaction, fixes, make_move, transact};
+use crate::ops::load::Roots;
+use crate::ops::show;
+use crate::ops::write::{Request, Transaction, fixes, make_move, transact};
 use crate::testing::{Fixture, Mark, ROOT, Texts};
 
 /// What a rule reported on a fixture.
@@ -22,7 +24,7 @@ pub struct Checked {
 pub fn check(rule: &Rule, source: &str) -> Checked {
     let Fixture { files, marks } = Fixture::parse(source);
     let selection = files.select();
-    let mut diagnostics = crate::ops::check::diagnostics(&selection);
+    let mut diagnostics = show::check::diagnostics(&selection);
     diagnostics.retain(|found| found.code == rule.code || found.severity != Severity::Info);
     let mut actual = Vec::new();
     for found in &diagnostics {
@@ -94,7 +96,7 @@ impl Texts {
     /// The code of each diagnostic that is at least this severe, in order.
     pub fn codes(&self, least: Severity) -> Vec<Code> {
         let selection = self.select();
-        let diagnostics = crate::ops::check::diagnostics(&selection).into_iter();
+        let diagnostics = show::check::diagnostics(&selection).into_iter();
         let mut codes: Vec<_> =
             diagnostics.filter(|found| found.severity <= least).map(|found| found.code).collect();
         codes.sort();

@@ -1,6 +1,6 @@
 //! What the rules about the log share: the advice, the fix, and the step before.
 
-use super::rule::Report;
+use super::rule::Findings;
 use crate::engine::Group;
 use crate::engine::history::{Violation, ViolationKind};
 use crate::index::NoteFile;
@@ -13,7 +13,7 @@ pub fn reached(file: &NoteFile, violation: &Violation) -> &'static str {
 
 /// `fault` is the start of a sentence.
 pub fn report<'a>(
-    report: &mut Report<'a>,
+    findings: &mut Findings<'a>,
     group: &Group<'a>,
     file: &'a NoteFile,
     violation: &Violation,
@@ -34,7 +34,7 @@ pub fn report<'a>(
     message += " Check the work, then accept the status as a repair.";
 
     let diagnostic =
-        report.add(file, if is_about_actor { event.actor_span } else { event.status_span }, message);
+        findings.add(file, if is_about_actor { event.actor_span } else { event.status_span }, message);
     if !violation.certain {
         diagnostic.severity = Severity::Warning;
     }
@@ -53,10 +53,10 @@ pub fn report<'a>(
 }
 
 /// Finished work whose `event` came before something that it needed.
-pub fn report_early_work<'a>(report: &mut Report<'a>, file: &'a NoteFile, event: usize, before: &str) {
+pub fn report_early_work<'a>(findings: &mut Findings<'a>, file: &'a NoteFile, event: usize, before: &str) {
     let message =
         format!("This work was done before {before}. Check it, then accept the status as a repair.");
-    let diagnostic = report.add(file, file.note.log[event].status_span, message);
+    let diagnostic = findings.add(file, file.note.log[event].status_span, message);
     diagnostic.severity = Severity::Warning;
     diagnostic.offer_repair();
 }

@@ -1,4 +1,4 @@
-//! A new config, or the approvers that the one in force lacks.
+//! A new config, or the notes' folder and the approvers that the one in force lacks.
 
 use std::path::{Path, PathBuf};
 
@@ -6,10 +6,12 @@ use ssh_key::PublicKey;
 
 use super::text_file::with_paragraph;
 use super::{Setup, Step};
-use crate::config::{Config, OWN_NAME};
+use crate::config::keys::root::NOTES_DIR;
+use crate::config::{Config, OWN_NAME, governed_by};
 use crate::index::FolderSettings;
 use crate::model::Worktrees;
 use crate::note::BOM;
+use crate::setup::project::spelled;
 use crate::vault::{Disk, Files};
 
 pub fn read_public_key(path: &Path) -> Result<PublicKey, String> {
@@ -32,19 +34,27 @@ pub fn live_folder(setup: &Setup, settings: &FolderSettings) -> PathBuf {
 
 pub fn step(setup: &Setup, settings: &FolderSettings) -> Step {
     if let Some(path) = &settings.config.path {
-        return setup.edit(path, |text| with_approvers(path, text, &setup.approvers));
+        let notes = if settings.borrows_config { settings.twin_in_main(&setup.notes()) } else { None };
+        let notes = notes.unwrap_or_else(|| setup.notes());
+        let folder = spelled(notes.strip_prefix(governed_by(path)).unwrap_or(&notes));
+        return setup
+            .edit(path, |text| with_notes_dir(path, with_approvers(path, text, &setup.approvers)?, &folder));
     }
     let main = settings.repository.as_ref().map(|repository| repository.main.as_ref());
     let is_bare = main == Some(None);
     let path = main.flatten().unwrap_or(&setup.project.root).join(OWN_NAME);
-    let text = template(if is_bare { Worktrees::Branch } else { Worktrees::Shared });
+    let text = template(&setup.folder, if is_bare { Worktrees::Branch } else { Worktrees::Shared });
     setup.edit(&path, |_| with_approvers(&path, &text, &setup.approvers))
 }
 
-fn template(worktrees: Worktrees) -> String {
+fn template(folder: &str, worktrees: Worktrees) -> String {
+    let folder = yaml_string(folder);
     format!(
         "\
 # The settings of agent-notes. `agent-notes check` reports a wrong entry.
+
+# Where the notes are. Commands, editors and agents use this folder from anywhere in the project.
+notes_dir: {folder}
 
 # The gates that only you can approve, whatever mode a workflow names. The third is `action`, for commands.
 required_gates: [plan, review]
@@ -55,6 +65,33 @@ worktrees: {worktrees}
 # To have approvals signed, run: agent-notes init --approver KEY.pub
 "
     )
+}
+
+fn yaml_string(text: &str) -> String {
+    let is_plain = text.starts_with(char::is_alphabetic)
+        && text.chars().all(|c| c.is_alphanumeric() || "/_-".contains(c))
+        && !["null", "true", "false"].contains(&text.to_lowercase().as_str());
+    // A JSON string is a YAML string, whatever it holds.
+    if is_plain { text.to_owned() } else { serde_json::Value::from(text).to_string() }
+}
+
+fn with_notes_dir(path: &Path, text: String, folder: &str) -> Result<String, String> {
+    let names_it =
+        |text: &str| Config::parse(path, text).notes_dir.is_some_and(|own| spelled(&own) == folder);
+    if names_it(&text) {
+        return Ok(text);
+    }
+    let line = format!("{NOTES_DIR}: {}", yaml_string(folder));
+    let changed = match text.lines().find(|own| own.trim_start_matches(BOM).starts_with(NOTES_DIR)) {
+        Some(earlier) => text.replacen(earlier.trim_start_matches(BOM), &line, 1),
+        None => with_paragraph(&text, &line),
+    };
+    let is_right = names_it(&changed) && Config::parse(path, &changed).is_readable();
+    if is_right {
+        Ok(changed)
+    } else {
+        Err(format!("its layout takes no new line, so add `{line}` yourself"))
+    }
 }
 
 fn with_approvers(path: &Path, text: &str, keys: &[PublicKey]) -> Result<String, String> {
@@ -71,8 +108,7 @@ fn with_approver(path: &Path, text: String, key: &PublicKey) -> Result<String, S
         return Ok(text);
     }
     let line = key.to_openssh().map_err(|error| error.to_string())?;
-    // A JSON string is a YAML string, whatever the key's comment holds.
-    let entry = serde_json::Value::from(line).to_string();
+    let entry = yaml_string(&line);
     let changed = match &known {
         None => Some(with_paragraph(&text, &format!("approvers:\n  - {entry}"))),
         Some(_) => with_first_entry(&text, &entry),

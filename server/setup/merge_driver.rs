@@ -2,7 +2,9 @@
 
 use super::text_file::with_line;
 use super::{Outcome, Setup, Step};
-use crate::git::{self, Failure};
+use crate::git::{
+    Failure, {self},
+};
 
 const ATTRIBUTE: &str = "merge=agent-notes";
 const KEY: &str = "merge.agent-notes.driver";

@@ -11,6 +11,7 @@ pub struct Project {
     /// The top of the git worktree. Outside git, the nearest folder that was set up, else the working folder.
     pub root: PathBuf,
     pub is_in_git: bool,
+    pub working_folder: PathBuf,
 }
 
 fn folder_recorded_in(root: &Path) -> Option<String> {
@@ -22,22 +23,30 @@ impl Project {
         let here = dunce::canonicalize(working_folder)
             .map_err(|error| format!("`{}` cannot be read: {error}.", working_folder.display()))?;
         if let Some(checkout) = &Loader::disk().settings_of(&here).checkout {
-            return Ok(Project { root: checkout.to_path_buf(), is_in_git: true });
+            return Ok(Project { root: checkout.to_path_buf(), is_in_git: true, working_folder: here });
         }
         let root = here.ancestors().find(|folder| folder_recorded_in(folder).is_some()).unwrap_or(&here);
-        Ok(Project { root: root.to_owned(), is_in_git: false })
+        Ok(Project { root: root.to_owned(), is_in_git: false, working_folder: here })
     }
 
-    /// The folder that `init` was last run with.
-    pub fn recorded_folder(&self) -> Option<String> {
+    pub fn folder_of_last_run(&self) -> Option<String> {
         folder_recorded_in(&self.root)
+    }
+
+    /// The folder that the config names, else the one that an earlier `init` wrote into the instructions.
+    pub fn recorded_folder(&self) -> Option<String> {
+        let named = Loader::disk().settings_of(&self.root).notes_dir.clone();
+        let named = named.filter(|notes| notes.starts_with(&self.root));
+        named.map(|notes| self.name_of(&notes)).or_else(|| folder_recorded_in(&self.root))
     }
 
     /// The notes' folder, if `named` spells it as the clients' files do and leads to nothing from here. A client
     /// that is started in a subfolder starts the server there too.
     pub fn folder_named_from_top(named: &Path) -> Option<PathBuf> {
         let project = Project::around(Path::new(".")).ok().filter(|_| !named.exists())?;
-        (named == Path::new(&project.recorded_folder()?)).then(|| project.root.join(named))
+        let configured = Loader::disk().settings_of(&project.working_folder).notes_dir.clone();
+        let recorded = || Some(project.root.join(project.recorded_folder()?));
+        configured.map(|notes| notes.to_path_buf()).or_else(recorded).filter(|notes| notes.ends_with(named))
     }
 
     /// The notes' folder as the project's files will spell it.
@@ -63,8 +72,12 @@ impl Project {
 
     /// From the root, if it is inside.
     pub(super) fn name_of(&self, path: &Path) -> String {
-        let Ok(inside) = path.strip_prefix(&self.root) else { return path.display().to_string() };
-        let parts: Vec<_> = inside.iter().map(|part| part.to_string_lossy()).collect();
-        if parts.is_empty() { ".".to_owned() } else { parts.join("/") }
+        path.strip_prefix(&self.root).map_or_else(|_| path.display().to_string(), spelled)
     }
+}
+
+/// A relative path as a committed file has it, the same on every system.
+pub(super) fn spelled(relative: &Path) -> String {
+    let parts: Vec<_> = relative.iter().map(|part| part.to_string_lossy()).collect();
+    if parts.is_empty() { ".".to_owned() } else { parts.join("/") }
 }

@@ -7,7 +7,9 @@ use similar::{ChangeTag, TextDiff};
 
 use super::Outcome;
 use crate::note::BOM;
-use crate::vault::store::{self, Failure, Write};
+use crate::vault::store::{
+    Failure, Write, {self},
+};
 use crate::vault::{Disk, Files, Lock, locate};
 
 /// As many as Linux follows.

@@ -22,7 +22,8 @@ use serde_json::{Value, json};
 
 use crate::model::{EventKind, Kind, Status};
 use crate::note::{Document, Span};
-use crate::vault::{Loader, Memory, Selection};
+use crate::ops::load::Selection;
+use crate::vault::{Loader, Memory};
 
 /// The folder that a fixture's paths start from.
 pub const ROOT: &str = "/notes";

@@ -1,7 +1,9 @@
 //! The files as one commit has them, under the paths that they have in the working tree.
 
 use std::collections::BTreeSet;
-use std::io::{self, ErrorKind};
+use std::io::{
+    ErrorKind, {self},
+};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 

@@ -4,6 +4,8 @@ use std::io::{ErrorKind, Read};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
+use rustc_hash::FxHashSet;
+
 use crate::model::paths::is_markdown;
 use crate::note::MAX_BYTES;
 use crate::vault::{ListedFile, Listing};
@@ -61,7 +63,7 @@ impl Files for Disk {
     }
 
     fn walk(&self, roots: &[PathBuf]) -> Vec<Listing> {
-        super::walk::walk(roots, |_| ())
+        super::walk::walk(roots, |_| ()).0
     }
 }
 
@@ -81,4 +83,12 @@ pub fn locate(path: &Path) -> PathBuf {
         }
         _ => absolute,
     }
+}
+
+/// A folder that is named is read even if git ignores what is in it.
+pub fn listings_under(files: &dyn Files, folders: &[PathBuf]) -> Vec<Listing> {
+    let mut listings = files.walk(folders);
+    listings.retain(|listing| !folders.contains(&listing.folder));
+    listings.extend(FxHashSet::from_iter(folders).into_iter().map(|folder| files.list(folder)));
+    listings
 }

@@ -115,7 +115,10 @@ impl Journal {
             return fs::remove_file(&path).map_err(|error| write_failed(&path, &error));
         };
         let journal = Journal { folder: lock.folder.clone(), ..journal };
-        let has_begun = mark == STAGED && !journal.steps.is_empty() && !journal.is_waiting(0);
+        let has_begun = mark == STAGED
+            && !journal.steps.is_empty()
+            && !journal.is_waiting(0)
+            && !(0..journal.steps.len()).any(|step| journal.was_rolled_back(step));
         tracing::warn!(folder = ?lock.folder, has_begun, "found an unfinished write");
         for step in (0..journal.steps.len()).filter(|step| has_begun && journal.can_finish(*step)) {
             journal.put_in_place(step).map_err(|error| write_failed(&journal.target(step), &error))?;
@@ -128,13 +131,21 @@ impl Journal {
         self.staged_path(step).symlink_metadata().is_ok_and(|metadata| metadata.is_file())
     }
 
+    /// Someone has taken back what was put in place, as `git checkout` does. The rest must not follow alone.
+    fn was_rolled_back(&self, step: usize) -> bool {
+        !self.is_waiting(step) && self.is_as_before(step)
+    }
+
     /// A file that someone has edited since keeps their edit.
     fn can_finish(&self, step: usize) -> bool {
+        self.is_waiting(step) && is_markdown(&self.target(step)) && self.is_as_before(step)
+    }
+
+    fn is_as_before(&self, step: usize) -> bool {
         let target = self.target(step);
-        let is_unchanged = || match self.steps[step].before {
+        match self.steps[step].before {
             Some(before) => Disk.read(&target).is_ok_and(|text| revision(&text) == before),
             None => !Disk.exists(&target),
-        };
-        self.is_waiting(step) && is_markdown(&target) && is_unchanged()
+        }
     }
 }

@@ -11,9 +11,9 @@ use rayon::prelude::*;
 
 use crate::config;
 use crate::config::Config;
-use crate::index::{FolderSettings, Index, NoteFile};
+use crate::index::{FolderSettings, NoteFile};
 use crate::model::paths::name_of;
-use crate::model::{Code, Kind, Repository};
+use crate::model::{Code, Kind, Repository, Worktrees};
 use crate::note::{BOM, Document, Form, MAX_BYTES, Note};
 use crate::vault::{Disk, Files, ListedFile, Listing};
 
@@ -92,11 +92,6 @@ impl Loader {
         folders.into_iter().flatten()
     }
 
-    /// Every note that a walk from `roots` comes to.
-    pub fn index(&self, roots: &[PathBuf]) -> Index {
-        self.notes_of_all(&self.files.walk(roots)).collect()
-    }
-
     /// `None` only when nothing is there: a config that cannot be read must keep the gates shut.
     pub fn config(&self, path: &Path) -> Option<Config> {
         if !self.files.exists(path) {
@@ -150,6 +145,10 @@ impl Loader {
             settings.repository = Repository::at(folder).map(Arc::new);
         }
         if let Some(config) = self.config_in(folder) {
+            let own = config.notes_dir.as_ref().map(|notes| folder.components().chain(notes.components()));
+            // A config among the notes starts no project of its own.
+            let around = settings.notes_dir.take().filter(|notes| folder.starts_with(notes));
+            settings.notes_dir = own.map(|parts| PathBuf::from_iter(parts).into()).or(around);
             settings.config = Arc::new(config);
             settings.borrows_config = false;
         }
@@ -170,6 +169,15 @@ impl Loader {
         if !has_own && main.config.path.is_some() {
             settings.config = main.config.clone();
             settings.borrows_config = true;
+        }
+        // A branch may be older than that setting.
+        let in_main = main.notes_dir.as_ref().zip(main.repository.as_ref());
+        if let Some(notes) = in_main.and_then(|(notes, repository)| repository.twin(notes, &checkout))
+            && (settings.borrows_config
+                || settings.notes_dir.is_none()
+                || main.worktrees == Some(Worktrees::Shared))
+        {
+            settings.notes_dir = Some(notes.into());
         }
         settings.worktrees = main.worktrees.or(settings.config.worktrees);
     }

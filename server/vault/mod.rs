@@ -1,38 +1,41 @@
 //! The notes as files: finding, reading, watching and writing them.
 
-pub mod cache;
-mod changes;
 mod committed;
 mod files;
+mod folder_cache;
+mod follow;
 #[cfg(windows)]
 mod in_use;
 mod journal;
 mod leases;
 mod listing;
 mod loader;
+mod local;
 mod lock;
 #[cfg(test)]
 mod memory;
 pub mod noted;
 pub mod policies;
 pub mod presence;
+mod project;
 mod replaced;
-mod selection;
 #[cfg(any(windows, target_os = "macos", test))]
 mod spelling;
 pub mod store;
 pub mod walk;
-pub mod watch;
+mod watch;
 pub mod worktrees;
 
-pub use changes::Changes;
 pub use committed::{Committed, is_walked};
-pub use files::{Disk, Files, locate};
+pub use files::{Disk, Files, listings_under, locate};
+pub use folder_cache::FolderCache;
+pub use follow::{Follower, Update};
 pub use journal::Journal;
 pub use listing::{ListedFile, Listing};
-pub use loader::{Loader, affects_settings, unreadable_note};
+pub use loader::{Loader, unreadable_note};
+pub use local::Stamp;
 pub use lock::{Lock, write_failed};
 #[cfg(test)]
 pub use memory::Memory;
 pub use replaced::Replaced;
-pub use selection::{Selection, listings_under};
+pub use watch::POLL_INTERVAL;

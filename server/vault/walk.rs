@@ -7,7 +7,7 @@ use ignore::WalkBuilder;
 use rustc_hash::FxHashSet;
 
 use crate::git;
-use crate::model::paths::is_markdown;
+use crate::model::paths::{is_markdown, name_of};
 use crate::vault::{ListedFile, Listing};
 
 const PACKAGES: &str = "node_modules";
@@ -18,14 +18,23 @@ fn walker(root: &Path) -> WalkBuilder {
     builder
 }
 
-/// Every folder at or under `roots` that holds Markdown. `enter` sees each folder before its files.
-pub fn walk(roots: &[PathBuf], mut enter: impl FnMut(&Path)) -> Vec<Listing> {
+pub(super) fn affects_ignoring(path: &Path) -> bool {
+    name_of(path) == ".gitignore" || path.ends_with("info/exclude")
+}
+
+pub(super) fn is_git_index(path: &Path) -> bool {
+    name_of(path) == "index"
+}
+
+/// Every folder at or under `roots` that holds Markdown, and the files that were found only because git tracks them.
+/// `enter` sees each folder before its files.
+pub(super) fn walk(roots: &[PathBuf], mut enter: impl FnMut(&Path)) -> (Vec<Listing>, Vec<PathBuf>) {
     let roots: Vec<_> = roots.iter().filter_map(|root| dunce::canonicalize(root).ok()).collect();
     let (mut listings, tracked) = std::thread::scope(|threads| {
         let tracked = threads.spawn(|| roots.iter().flat_map(|root| tracked_under(root)).collect::<Vec<_>>());
         (walk_unignored(&roots, &mut enter), tracked.join().unwrap_or_default())
     });
-    for path in tracked {
+    for path in tracked.iter().cloned() {
         let Some(folder) = path.parent() else { continue };
         let files = listings.entry(folder.to_owned()).or_insert_with(|| {
             enter(folder);
@@ -36,7 +45,7 @@ pub fn walk(roots: &[PathBuf], mut enter: impl FnMut(&Path)) -> Vec<Listing> {
             files.push(ListedFile::on_disk(path, is_link));
         }
     }
-    listings.into_iter().map(|(folder, files)| Listing { folder, files }).collect()
+    (listings.into_iter().map(|(folder, files)| Listing { folder, files }).collect(), tracked)
 }
 
 /// As `walk`, but without what git ignores and tracks all the same. It runs no program, so a lock may be held.
@@ -46,7 +55,7 @@ pub fn walk_without_git(roots: BTreeSet<PathBuf>) -> Vec<Listing> {
     walk_unignored(&roots, &mut |_| {}).into_iter().map(|(folder, files)| Listing { folder, files }).collect()
 }
 
-fn tracked_under(root: &Path) -> Vec<PathBuf> {
+pub(super) fn tracked_under(root: &Path) -> Vec<PathBuf> {
     let mut tracked = git::tracked_but_ignored(root);
     tracked.retain(|path| {
         path.is_file() && path.strip_prefix(root).is_ok_and(|inside| !is_always_skipped(inside))

@@ -101,6 +101,8 @@ scenario(`seed ${SEED}: no key strays, no write is lost, and no decision is made
   const agent = new RandomAgent(vault, new Random(SEED + 1000));
   await openTabs(Object.keys(user.lines));
   await play(user, agent);
+  // Keys that strayed in the last moment are put back only when the extension hears of them.
+  await pause(4000);
   await vscode.save();
   await eventually(() => assertTypingIsInPlace(user));
   assertNoWriteIsLost(agent);

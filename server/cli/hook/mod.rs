@@ -12,8 +12,8 @@ use serde_json::{Value, json};
 
 use self::edit::ToolCall;
 use super::{CannotRun, terminal};
-use crate::ops::check::ListedDiagnostic;
-use crate::ops::direct_edit::EditedFile;
+use crate::ops::show::check::ListedDiagnostic;
+use crate::ops::show::direct_edit::EditedFile;
 
 /// How many lines of one list go into the agent's context.
 const MAX_LISTED: usize = 10;
@@ -77,7 +77,14 @@ fn after_edit(event: &Event) -> Option<Value> {
         let (path, line) = (terminal::shown(found.spot.path), found.spot.corners()[0].0 + 1);
         format!("{path}:{line}: {}[{}]: {}", found.severity.name(), found.code, found.message)
     };
-    let lines = file.new_diagnostics(&event.call.text_before(&file.text).unwrap_or_default(), line);
+    let before = event.call.text_before(&file.text).unwrap_or_default();
+    let mut lines = file.new_diagnostics(&before, line);
+    if let Some(notes) = file.notes_dir_without_it().filter(|_| before.is_empty()) {
+        lines.push(format!(
+            "This note is outside {}, so no agent or inbox finds it.",
+            terminal::shown(&notes)
+        ));
+    }
     (!lines.is_empty()).then(|| context(list("agent-notes reports since this edit", &lines)))
 }
 

@@ -5,31 +5,34 @@ use std::path::Path;
 use jiff::Timestamp;
 
 use super::list;
-use crate::cli::board::live_selection;
 use crate::cli::{CannotRun, names};
 use crate::config::access::Access;
 use crate::engine::Tray;
 use crate::index::NoteFile;
 use crate::model::Actor;
-use crate::ops::next;
+use crate::ops::load::Work;
 use crate::setup::Project;
+use crate::vault::Loader;
 use crate::vault::policies::Policies;
 
 /// `None` when nothing is open.
 pub fn summary(working_folder: &Path) -> Result<Option<String>, CannotRun> {
     let project = Project::around(&working_folder.join(".")).map_err(CannotRun)?;
-    let notes = names::live(&project.root.join(project.recorded_folder().unwrap_or_default()));
+    let loader = Loader::disk();
+    let recorded = || names::live(&project.root.join(project.recorded_folder().unwrap_or_default()));
+    let notes = loader.notes_dir(&project.working_folder).unwrap_or_else(recorded);
     if !notes.is_dir() {
         return Ok(None);
     }
-    let (selection, now) = (live_selection(&notes)?, Timestamp::now());
+    let (selection, now) = (names::live_notes(Some(&notes), loader)?, Timestamp::now());
     let policies = Policies::default();
     let mut inbox: Vec<_> = selection.groups().flat_map(|group| group.inbox(now)).collect();
     inbox.retain(|(_, file)| policies.access_to_note(file) != Access::Hidden);
     let may_take =
         |file: &NoteFile| selection.covers(file) && policies.access_to_note(file) == Access::ReadWrite;
     let in_tray = |wanted| inbox.iter().filter(move |(tray, _)| *tray == wanted).map(|(_, file)| *file);
-    let free = next::free_work(&selection.index, &Actor::agent("hook"), now, may_take);
+    let work = Work::of(selection.index.clone(), now);
+    let free = work.free(&Actor::agent("hook"), may_take);
     // A rejected task is stuck for the user, and the next work for an agent.
     let stuck = in_tray(Tray::Stuck).filter(|file| !free.iter().any(|offered| offered.is_same(file)));
     let lists: [(_, Vec<_>); 3] = [

@@ -7,10 +7,12 @@ use crate::cli::terminal::shown;
 use crate::model::time::spell_time;
 use crate::model::{Gate, Kind};
 use crate::note::Remark;
-use crate::ops::report::{self, AgentCounts, BoardReport, Counts, Outcome};
+use crate::ops::show::report::{
+    AgentCounts, BoardReport, Counts, Outcome, {self},
+};
 
 #[derive(Serialize)]
-pub struct Report<'a> {
+pub struct JsonReport<'a> {
     since: Option<String>,
     finished: Vec<Entry<'a>>,
     cancelled: Vec<Entry<'a>>,
@@ -62,7 +64,7 @@ struct Agent<'a> {
     counts: &'a AgentCounts,
 }
 
-impl<'a> Report<'a> {
+impl<'a> JsonReport<'a> {
     pub fn new(report: &'a report::Report, since: Option<Timestamp>, now: Timestamp) -> Self {
         let list = |outcomes: &[Outcome]| {
             let entries = report.boards.iter().flat_map(|board| &board.entries);
@@ -75,7 +77,7 @@ impl<'a> Report<'a> {
             title: board.title,
             counts: board.counts,
         };
-        Report {
+        JsonReport {
             since: since.map(spell_time),
             finished: list(&[Outcome::Finished]),
             cancelled: list(&[Outcome::Cancelled, Outcome::Dropped]),

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use crate::cli::terminal::{BOLD, count, harmless, shown};
 use crate::note::{Form, prose};
-use crate::ops::report::{AgentCounts, BoardReport, Counts, Entry, Outcome, Report};
+use crate::ops::show::report::{AgentCounts, BoardReport, Counts, Entry, Outcome, Report};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Markup {

@@ -6,6 +6,7 @@ mod schemas;
 mod size;
 mod values;
 
+use std::path::Component;
 use std::sync::Arc;
 
 use globset::{Glob, GlobSetBuilder};
@@ -15,6 +16,7 @@ use values::{Reader, Yaml, get};
 
 use super::Config;
 use super::keys::{Shape, note_limits, root};
+use crate::config::PathBuf;
 use crate::model::approvers::Approvers;
 use crate::model::schema::LimitMode;
 use crate::model::{Code, Gate, PlanChanges, Severity, Worktrees};
@@ -52,6 +54,7 @@ impl Reader<'_> {
 
         config.worktrees = get(top, root::WORKTREES)
             .and_then(|value| self.choice(value, "a way to use worktrees", Worktrees::ALL));
+        config.notes_dir = self.notes_dir(top);
         config.approvers = self.approvers(top).map(Arc::new);
         let mut globs = GlobSetBuilder::new();
         for (pattern, node) in self.texts(top, root::EXCLUDE) {
@@ -65,6 +68,19 @@ impl Reader<'_> {
         config.exclude = globs.build().unwrap_or_default();
         self.check_keys(top, Shape::Object(root::KEYS));
         config
+    }
+
+    fn notes_dir(&mut self, top: &Yaml) -> Option<PathBuf> {
+        let value = get(top, root::NOTES_DIR)?;
+        let folder = PathBuf::from(self.text(value, "`notes_dir`")?);
+        if folder.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir)) {
+            return Some(folder.components().filter(|part| *part != Component::CurDir).collect());
+        }
+        self.report(
+            value,
+            "`notes_dir` must be a folder under this config's own, named without `..`.".into(),
+        );
+        None
     }
 
     fn rejects_long_notes(&mut self, top: &Yaml) -> bool {

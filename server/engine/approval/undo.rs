@@ -23,7 +23,7 @@ impl<'a> Group<'a> {
             |file: &'f NoteFile| file.note.decisions().next_back().map(|(at, event)| (file, at, event));
         // A decision on one task's change to the plan is in the workflow's log.
         let is_about_it = |event: &LogEntry| {
-            event.details.particulars().task.as_deref() == Some(file.id()) && file.note.is(Kind::Task)
+            event.details.rare().task.as_deref() == Some(file.id()) && file.note.is(Kind::Task)
         };
         let in_workflow = self.workflow().and_then(last_of).filter(|(.., event)| is_about_it(event));
         let last = last_of(file).into_iter().chain(in_workflow).max_by_key(|(.., event)| event.at);
@@ -66,7 +66,7 @@ impl<'a> Group<'a> {
         }
         let rests_on_it = |other: &NoteFile| match decision.details.gate {
             Some(Gate::Plan | Gate::Change) => {
-                let task = decision.details.particulars().task.as_deref();
+                let task = decision.details.rare().task.as_deref();
                 other.note.is(Kind::Task) && task.is_none_or(|id| id == other.id())
             }
             _ if other.note.is(Kind::Workflow) => {

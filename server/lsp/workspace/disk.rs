@@ -72,16 +72,11 @@ impl Workspace {
         self.publish(&mut state);
     }
 
-    /// Makes a folder's part of the index hold these notes, and its open buffers. Gives the symlinks among
-    /// them, each with its target.
-    pub fn index_listing(&self, listing: &Listing) -> Vec<(PathBuf, PathBuf)> {
+    /// Makes a folder's part of the index hold these notes, and its open buffers.
+    pub fn index_listing(&self, listing: &Listing) {
         let folder = &listing.folder;
         let was_open = self.is_open_folder(folder);
         let files = if was_open { self.loader.notes_in(folder) } else { self.loader.notes(listing) };
-        let link_of =
-            |file: &NoteFile| file.link_target.clone().map(|target| (file.path.to_path_buf(), target));
-        let links = files.iter().filter_map(link_of).collect();
-
         let mut state = self.state.lock();
         // A folder that was opened meanwhile has a job of its own waiting.
         if was_open || !state.open_folders.contains(folder) {
@@ -89,7 +84,6 @@ impl Workspace {
             self.publish(&mut state);
         }
         MutexGuard::unlock_fair(state);
-        links
     }
 
     fn replace_folder(&self, state: &mut State, folder: &Path, mut files: Vec<NoteFile>) {

@@ -1,6 +1,6 @@
 use crate::model::{Code, Gate, Move, Severity};
 use crate::rules::facts::Facts;
-use crate::rules::rule::{Report, Rule};
+use crate::rules::rule::{Findings, Rule};
 
 pub const RULE: Rule = Rule {
     code: Code::AwaitingApproval,
@@ -11,7 +11,7 @@ pub const RULE: Rule = Rule {
     check,
 };
 
-fn check<'a>(facts: &Facts<'_, 'a>, report: &mut Report<'a>) {
+fn check<'a>(facts: &Facts<'_, 'a>, findings: &mut Findings<'a>) {
     for note in facts.judged.iter().filter(|note| note.illegality().is_none()) {
         let Some(gate) = facts.group.waiting_at(note.file).filter(|gate| *gate != Gate::Change) else {
             continue;
@@ -23,7 +23,7 @@ fn check<'a>(facts: &Facts<'_, 'a>, report: &mut Report<'a>) {
             state.approved,
             state.rejected
         );
-        let diagnostic = report.add_at_status(note.file, message);
+        let diagnostic = findings.add_at_status(note.file, message);
         diagnostic.offer("Approve", Move::Approve);
         diagnostic.offer("Reject", Move::Reject);
     }

@@ -6,7 +6,7 @@ use crate::model::{Code, Kind, Severity};
 use crate::note::{Change, Entry, Key, Pointer, Text};
 use crate::rules::Group;
 use crate::rules::facts::Facts;
-use crate::rules::rule::{Report, Rule};
+use crate::rules::rule::{Findings, Rule};
 
 pub const RULE: Rule = Rule {
     code: Code::BrokenFileLink,
@@ -17,7 +17,7 @@ pub const RULE: Rule = Rule {
     check,
 };
 
-fn check<'a>(facts: &Facts<'_, 'a>, report: &mut Report<'a>) {
+fn check<'a>(facts: &Facts<'_, 'a>, findings: &mut Findings<'a>) {
     let Some(workflow) = facts.current_workflow() else { return };
     for node in facts.group.nodes.iter().filter(|node| !node.ambiguous) {
         if let Some(task) = node.file
@@ -25,14 +25,14 @@ fn check<'a>(facts: &Facts<'_, 'a>, report: &mut Report<'a>) {
             && task.note.is_readable()
             && !task.is_named_by(link.as_str())
         {
-            report_wrong_path(workflow, link, task, report);
+            report_wrong_path(workflow, link, task, findings);
         }
     }
     for entry in facts.entries_without_note() {
-        check_moved_task(facts.group, workflow, entry, report);
+        check_moved_task(facts.group, workflow, entry, findings);
     }
     for (kind, link) in &workflow.note.files {
-        check_log_link(facts, workflow, *kind, link, report);
+        check_log_link(facts, workflow, *kind, link, findings);
     }
 }
 
@@ -41,38 +41,48 @@ fn check_log_link<'a>(
     workflow: &'a NoteFile,
     kind: Kind,
     link: &Text,
-    report: &mut Report<'a>,
+    findings: &mut Findings<'a>,
 ) {
     if facts.group.of_kind(kind).any(|log| log.is_named_by(link.as_str())) {
         return;
     }
     if let Some(log) = facts.group.of_kind(kind).next() {
-        report_wrong_path(workflow, link, log, report);
+        report_wrong_path(workflow, link, log, findings);
     } else if !facts.is_reported_at_target(link) {
         let path = excerpt(link.as_str());
         let message =
             format!("This workflow has no `{kind}` note at `{path}`. Restore the note, or remove the link.");
-        report.add(workflow, link.span, message);
+        findings.add(workflow, link.span, message);
     }
 }
 
-fn report_wrong_path<'a>(workflow: &'a NoteFile, link: &Text, target: &'a NoteFile, report: &mut Report<'a>) {
+fn report_wrong_path<'a>(
+    workflow: &'a NoteFile,
+    link: &Text,
+    target: &'a NoteFile,
+    findings: &mut Findings<'a>,
+) {
     let right = workflow.settings.link_to(&target.path);
     let message = format!("The note is at `{right}`, not `{}`. Correct the path.", excerpt(link.as_str()));
-    let diagnostic = report.add(workflow, link.span, message);
+    let diagnostic = findings.add(workflow, link.span, message);
     diagnostic.see(target, target.note.anchor, "The note.");
     let quoted = Value::from(right.as_str()).to_string();
     let correct = Change::Splice(link.span, quoted[1..quoted.len() - 1].to_owned());
     diagnostic.offer(format!("Change to `{right}`"), correct).safe = true;
 }
 
-fn check_moved_task<'a>(group: &Group<'a>, workflow: &'a NoteFile, entry: &Entry, report: &mut Report<'a>) {
+fn check_moved_task<'a>(
+    group: &Group<'a>,
+    workflow: &'a NoteFile,
+    entry: &Entry,
+    findings: &mut Findings<'a>,
+) {
     let Some(task) = group.moved_task(entry) else { return };
     let id = entry.id.as_str();
     let right = workflow.settings.link_to(&task.path);
     let message =
         format!("The note of `{id}` is at `{right}`. The workflow does not govern it until `file` says so.");
-    let diagnostic = report.add(workflow, entry.file.as_ref().unwrap_or(&entry.id).span, message);
+    let diagnostic = findings.add(workflow, entry.file.as_ref().unwrap_or(&entry.id).span, message);
     diagnostic.see(task, task.note.anchor, "The note.");
     let correct = Change::Set(Pointer { entry: Some(id.to_owned()), key: Key::File }, right.as_str().into());
     // When several workflows have this id, only a person can tell whose task it is.

@@ -2,7 +2,7 @@ use crate::engine::PendingChange;
 use crate::model::{Code, DifferenceKind, Move, Part, Severity, Subject};
 use crate::note::Span;
 use crate::rules::facts::Facts;
-use crate::rules::rule::{Report, Rule};
+use crate::rules::rule::{Findings, Rule};
 
 pub const RULE: Rule = Rule {
     code: Code::ChangedSinceApproval,
@@ -13,7 +13,7 @@ pub const RULE: Rule = Rule {
     check,
 };
 
-fn check<'a>(facts: &Facts<'_, 'a>, report: &mut Report<'a>) {
+fn check<'a>(facts: &Facts<'_, 'a>, findings: &mut Findings<'a>) {
     let mut changes: Vec<_> = facts.group.changes().iter().filter(|change| change.waits).collect();
     changes.sort_by_key(|change| change.file.path.as_os_str());
     for of_note in changes.chunk_by(|a, b| a.file.is_same(b.file)) {
@@ -31,7 +31,7 @@ fn check<'a>(facts: &Facts<'_, 'a>, report: &mut Report<'a>) {
                 clauses.join("; ")
             ),
         };
-        let diagnostic = report.add(first.file, span_of(first), message);
+        let diagnostic = findings.add(first.file, span_of(first), message);
         if let Some(approved) = first.decided.approved(first.subject) {
             diagnostic.see(
                 first.decided,

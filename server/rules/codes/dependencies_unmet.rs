@@ -2,7 +2,7 @@ use crate::engine::{EarlyWork, TypedStatus};
 use crate::model::{Code, Move, Severity, Status};
 use crate::rules::diagnostic::MOST_RELATED;
 use crate::rules::facts::Facts;
-use crate::rules::rule::{Report, Rule};
+use crate::rules::rule::{Findings, Rule};
 use crate::rules::status::JudgedNote;
 use crate::rules::{FixCommand, Group, violations};
 
@@ -17,21 +17,21 @@ pub const RULE: Rule = Rule {
     check,
 };
 
-fn check<'a>(facts: &Facts<'_, 'a>, report: &mut Report<'a>) {
+fn check<'a>(facts: &Facts<'_, 'a>, findings: &mut Findings<'a>) {
     for note in facts.judged.iter().filter(|note| note.illegality().is_none()) {
-        check_status(facts.group, note, report);
+        check_status(facts.group, note, findings);
     }
     for (file, early) in &facts.early_work {
         if let EarlyWork::BeforeDependency { event, id } = early {
-            violations::report_early_work(report, file, *event, &format!("`{id}` was finished"));
+            violations::report_early_work(findings, file, *event, &format!("`{id}` was finished"));
         }
     }
 }
 
-fn check_status<'a>(group: &Group<'a>, note: &JudgedNote<'a>, report: &mut Report<'a>) {
+fn check_status<'a>(group: &Group<'a>, note: &JudgedNote<'a>, findings: &mut Findings<'a>) {
     let Some(refusal) = note.unmet_dependencies() else { return };
     let message = format!("This task is `{}` too early. {}", note.status, refusal.message);
-    let diagnostic = report.add_at_status(note.file, message);
+    let diagnostic = findings.add_at_status(note.file, message);
     let dependencies = note.conditions.unmet.iter().filter_map(|unmet| group.node(&unmet.id)?.file);
     for file in dependencies.take(MOST_RELATED) {
         diagnostic.see(file, file.note.node.status.span, format!("{} is not finished.", file.id()));

@@ -2,7 +2,7 @@ use crate::engine::cycles::Link;
 use crate::model::{Code, Severity};
 use crate::rules::facts::Facts;
 use crate::rules::links;
-use crate::rules::rule::{Report, Rule};
+use crate::rules::rule::{Findings, Rule};
 
 pub const RULE: Rule = Rule {
     code: Code::DependencyCycle,
@@ -12,8 +12,8 @@ pub const RULE: Rule = Rule {
     check,
 };
 
-fn check<'a>(facts: &Facts<'_, 'a>, report: &mut Report<'a>) {
-    links::report_cycles(facts, report, Link::Dependency, |_, route| {
+fn check<'a>(facts: &Facts<'_, 'a>, findings: &mut Findings<'a>) {
+    links::report_cycles(facts, findings, Link::Dependency, |_, route| {
         format!("These wait for each other, so none can start: {route}. Remove one of the dependencies.")
     });
 }

@@ -4,7 +4,7 @@ use crate::index::{NoteFile, Scope};
 use crate::model::{Code, Kind, Severity};
 use crate::note::{Change, Key};
 use crate::rules::facts::Facts;
-use crate::rules::rule::{Report, Rule};
+use crate::rules::rule::{Findings, Rule};
 use crate::rules::{FixCommand, Group};
 
 pub const RULE: Rule = Rule {
@@ -16,19 +16,19 @@ pub const RULE: Rule = Rule {
     check,
 };
 
-fn check<'a>(facts: &Facts<'_, 'a>, report: &mut Report<'a>) {
+fn check<'a>(facts: &Facts<'_, 'a>, findings: &mut Findings<'a>) {
     let group = facts.group;
     if group.home.scope == Scope::Lone {
         return;
     }
     let has_ambiguous_node = group.nodes.iter().any(|node| node.ambiguous);
-    check_notes(group, has_ambiguous_node, report);
+    check_notes(group, has_ambiguous_node, findings);
     if has_ambiguous_node {
-        check_entries(group, report);
+        check_entries(group, findings);
     }
 }
 
-fn check_notes<'a>(group: &Group<'a>, has_ambiguous_node: bool, report: &mut Report<'a>) {
+fn check_notes<'a>(group: &Group<'a>, has_ambiguous_node: bool, findings: &mut Findings<'a>) {
     let mut by_id: FxHashMap<_, Vec<&NoteFile>> = FxHashMap::default();
     for file in &group.members {
         let may_share_id = match file.note.kind {
@@ -47,14 +47,14 @@ fn check_notes<'a>(group: &Group<'a>, has_ambiguous_node: bool, report: &mut Rep
                 other.name(),
                 file.id()
             );
-            let diagnostic = report.add(file, file.note.node.id.span, message);
+            let diagnostic = findings.add(file, file.note.node.id.span, message);
             diagnostic.see(other, other.note.node.id.span, "The other note.");
             diagnostic.offer("Give this note a free id", FixCommand::FreeId);
         }
     }
 }
 
-fn check_entries<'a>(group: &Group<'a>, report: &mut Report<'a>) {
+fn check_entries<'a>(group: &Group<'a>, findings: &mut Findings<'a>) {
     let Some(workflow) = group.workflow() else { return };
     for (index, entry) in workflow.note.tasks.iter().enumerate() {
         let Some(first) = group.node(entry.id.as_str()).and_then(|node| node.mirror) else { continue };
@@ -62,7 +62,7 @@ fn check_entries<'a>(group: &Group<'a>, report: &mut Report<'a>) {
             continue;
         }
         let message = format!("`tasks` has two entries with the id `{}`. Keep one.", entry.id.value);
-        let diagnostic = report.add(workflow, entry.id.span, message);
+        let diagnostic = findings.add(workflow, entry.id.span, message);
         diagnostic.see(workflow, first.id.span, "The first entry.");
         diagnostic.offer("Remove this entry", Change::Remove(Key::Tasks.into(), index));
     }

@@ -1,7 +1,7 @@
 use crate::model::{Code, Severity};
 use crate::note::DefectKind;
 use crate::rules::facts::Facts;
-use crate::rules::rule::{Report, Rule};
+use crate::rules::rule::{Findings, Rule};
 
 pub const RULE: Rule = Rule {
     code: Code::DuplicateMetadata,
@@ -11,9 +11,9 @@ pub const RULE: Rule = Rule {
     check,
 };
 
-fn check<'a>(facts: &Facts<'_, 'a>, report: &mut Report<'a>) {
+fn check<'a>(facts: &Facts<'_, 'a>, findings: &mut Findings<'a>) {
     for (file, defect) in facts.defects(RULE.code) {
-        let diagnostic = report.add(file, defect.span, &defect.message);
+        let diagnostic = findings.add(file, defect.span, &defect.message);
         if let DefectKind::SecondMetadata { first } = defect.kind {
             diagnostic.see(file, first, "The first block is here.");
         }

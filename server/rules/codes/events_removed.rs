@@ -1,7 +1,7 @@
 use crate::model::{Code, Severity};
 use crate::rules::FixCommand;
 use crate::rules::facts::Facts;
-use crate::rules::rule::{Report, Rule};
+use crate::rules::rule::{Findings, Rule};
 
 pub const RULE: Rule = Rule {
     code: Code::EventsRemoved,
@@ -12,7 +12,7 @@ pub const RULE: Rule = Rule {
     check,
 };
 
-fn check<'a>(facts: &Facts<'_, 'a>, report: &mut Report<'a>) {
+fn check<'a>(facts: &Facts<'_, 'a>, findings: &mut Findings<'a>) {
     for file in facts.group.members.iter().filter(|file| file.removed.any()) {
         let lacking = match file.removed.events {
             0 => "someone else's change".to_owned(),
@@ -22,7 +22,7 @@ fn check<'a>(facts: &Facts<'_, 'a>, report: &mut Report<'a>) {
         let message =
             format!("This note lacks {lacking} that its file had. An undo or an overwrite can do that.");
         let span = if file.note.status().is_some() { file.note.node.status.span } else { file.note.anchor };
-        let diagnostic = report.add(file, span, message);
+        let diagnostic = findings.add(file, span, message);
         let [restore, accept] = match file.removed.events {
             0 => ["Put the change back", "Accept the note without it"],
             _ => ["Put the events back", "Accept the shorter log"],

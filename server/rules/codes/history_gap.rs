@@ -1,7 +1,7 @@
 use crate::engine::history::ViolationKind;
 use crate::model::{Code, Severity};
 use crate::rules::facts::Facts;
-use crate::rules::rule::{Report, Rule};
+use crate::rules::rule::{Findings, Rule};
 use crate::rules::violations;
 
 pub const RULE: Rule = Rule {
@@ -13,7 +13,7 @@ pub const RULE: Rule = Rule {
     check,
 };
 
-fn check<'a>(facts: &Facts<'_, 'a>, report: &mut Report<'a>) {
+fn check<'a>(facts: &Facts<'_, 'a>, findings: &mut Findings<'a>) {
     for (file, violation) in &facts.violations {
         let from = violation.from;
         let to = violations::reached(file, violation);
@@ -25,7 +25,7 @@ fn check<'a>(facts: &Facts<'_, 'a>, report: &mut Report<'a>) {
             }
             _ => continue,
         };
-        violations::report(report, facts.group, file, violation, &fault);
+        violations::report(findings, facts.group, file, violation, &fault);
     }
 }
 

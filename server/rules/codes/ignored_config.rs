@@ -1,6 +1,6 @@
 use crate::model::{Code, Severity};
 use crate::rules::facts::Facts;
-use crate::rules::rule::{Report, Rule};
+use crate::rules::rule::{Findings, Rule};
 
 pub const RULE: Rule = Rule {
     code: Code::IgnoredConfig,
@@ -10,13 +10,13 @@ pub const RULE: Rule = Rule {
         the wrong level, a value that cannot be used, a key of Task Orchestrator's that is not obeyed, or a trait \
         that the config lacks. The rest of the config applies. Fix, on an item: change to the nearest trait.",
     // The config's reader finds and words what is ignored in the config itself.
-    check: |facts, report| report_ignored_names(facts, report, Code::IgnoredConfig),
+    check: |facts, findings| report_ignored_names(facts, findings, Code::IgnoredConfig),
 };
 
-pub(super) fn report_ignored_names<'a>(facts: &Facts<'_, 'a>, report: &mut Report<'a>, code: Code) {
+pub(super) fn report_ignored_names<'a>(facts: &Facts<'_, 'a>, findings: &mut Findings<'a>, code: Code) {
     for file in facts.notes_with_schema() {
         for found in file.ignored_names().into_iter().filter(|found| found.code == code) {
-            let diagnostic = report.add(file, found.span, found.message);
+            let diagnostic = findings.add(file, found.span, found.message);
             // The fix puts the name between the quotes as it is.
             let needs_no_escape =
                 |name: &&str| !name.contains(|c: char| c.is_control() || "\"\\<&".contains(c));

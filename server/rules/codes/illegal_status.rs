@@ -1,7 +1,7 @@
 use crate::model::{Actor, Code, Move, Severity};
 use crate::rules::FixCommand;
 use crate::rules::facts::Facts;
-use crate::rules::rule::{Report, Rule};
+use crate::rules::rule::{Findings, Rule};
 use crate::rules::status::JudgedNote;
 
 pub const RULE: Rule = Rule {
@@ -13,7 +13,7 @@ pub const RULE: Rule = Rule {
     check,
 };
 
-fn check<'a>(facts: &Facts<'_, 'a>, report: &mut Report<'a>) {
+fn check<'a>(facts: &Facts<'_, 'a>, findings: &mut Findings<'a>) {
     for note in &facts.judged {
         let Some(refusal) = note.illegality() else { continue };
         let key = note.conditions.kind.status_key();
@@ -21,7 +21,7 @@ fn check<'a>(facts: &Facts<'_, 'a>, report: &mut Report<'a>) {
         let recorded = note.audit.recorded;
         let message =
             format!("The {key} is `{status}`, but the log records `{recorded}`. {}", refusal.message);
-        let diagnostic = report.add_at_status(note.file, message);
+        let diagnostic = findings.add_at_status(note.file, message);
         note.point_to_log(diagnostic);
         note.offer_restore(diagnostic);
         if let Some(moves) = proper_approval(note) {

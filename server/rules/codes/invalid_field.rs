@@ -3,7 +3,7 @@ use crate::model::{Code, Kind, Mode, Severity};
 use crate::note::{Change, DefectKind, fields};
 use crate::rules::diagnostic::Diagnostic;
 use crate::rules::facts::Facts;
-use crate::rules::rule::{Report, Rule};
+use crate::rules::rule::{Findings, Rule};
 
 pub const RULE: Rule = Rule {
     code: Code::InvalidField,
@@ -14,9 +14,9 @@ pub const RULE: Rule = Rule {
     check,
 };
 
-fn check<'a>(facts: &Facts<'_, 'a>, report: &mut Report<'a>) {
+fn check<'a>(facts: &Facts<'_, 'a>, findings: &mut Findings<'a>) {
     for (file, defect) in facts.defects(RULE.code) {
-        let diagnostic = report.add(file, defect.span, &defect.message);
+        let diagnostic = findings.add(file, defect.span, &defect.message);
         match &defect.kind {
             DefectKind::RepeatedKey { first, .. } => diagnostic.see(file, *first, "It is also here."),
             DefectKind::WrongValue { name, .. }

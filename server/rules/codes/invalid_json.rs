@@ -2,7 +2,7 @@ use crate::model::{Code, Severity};
 use crate::note::{Change, DefectKind};
 use crate::rules::FixAction;
 use crate::rules::facts::Facts;
-use crate::rules::rule::{Report, Rule};
+use crate::rules::rule::{Findings, Rule};
 
 pub const RULE: Rule = Rule {
     code: Code::InvalidJson,
@@ -13,9 +13,9 @@ pub const RULE: Rule = Rule {
     check,
 };
 
-fn check<'a>(facts: &Facts<'_, 'a>, report: &mut Report<'a>) {
+fn check<'a>(facts: &Facts<'_, 'a>, findings: &mut Findings<'a>) {
     for (file, defect) in facts.defects(RULE.code) {
-        let diagnostic = report.add(file, defect.span, &defect.message);
+        let diagnostic = findings.add(file, defect.span, &defect.message);
         if let DefectKind::TrailingCommas { commas, .. } = &defect.kind {
             let title =
                 if commas.len() == 1 { "Remove the trailing comma" } else { "Remove the trailing commas" };

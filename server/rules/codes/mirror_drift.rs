@@ -5,7 +5,7 @@ use crate::model::wording::list;
 use crate::model::{Code, Kind, Severity};
 use crate::note::{Entry, Span};
 use crate::rules::facts::Facts;
-use crate::rules::rule::{Report, Rule};
+use crate::rules::rule::{Findings, Rule};
 use crate::rules::{FixCommand, Group};
 
 pub const RULE: Rule = Rule {
@@ -17,7 +17,7 @@ pub const RULE: Rule = Rule {
     check,
 };
 
-fn check<'a>(facts: &Facts<'_, 'a>, report: &mut Report<'a>) {
+fn check<'a>(facts: &Facts<'_, 'a>, findings: &mut Findings<'a>) {
     let Some(workflow) = facts.current_workflow() else { return };
     for node in facts.group.nodes.iter().filter(|node| !node.ambiguous) {
         let Some(task) = node.file.filter(|task| task.note.is_readable()) else { continue };
@@ -28,7 +28,7 @@ fn check<'a>(facts: &Facts<'_, 'a>, report: &mut Report<'a>) {
         let message = format!("{} {advice}", drift.fault);
         let is_safe = facts.group.vouches_for(task);
         let mut report_on = |file, span, other, other_span, other_label: &str| {
-            let diagnostic = report.add(file, span, &message);
+            let diagnostic = findings.add(file, span, &message);
             diagnostic.see(other, other_span, other_label);
             let title = format!("Update the mirror from `{id}`'s note");
             if is_saved {

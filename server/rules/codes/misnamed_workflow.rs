@@ -1,6 +1,6 @@
 use crate::model::{Code, Severity};
 use crate::rules::facts::Facts;
-use crate::rules::rule::{Report, Rule};
+use crate::rules::rule::{Findings, Rule};
 
 pub const RULE: Rule = Rule {
     code: Code::MisnamedWorkflow,
@@ -10,7 +10,7 @@ pub const RULE: Rule = Rule {
     check,
 };
 
-fn check<'a>(facts: &Facts<'_, 'a>, report: &mut Report<'a>) {
+fn check<'a>(facts: &Facts<'_, 'a>, findings: &mut Findings<'a>) {
     let Some(workflow) = facts.group.workflow() else { return };
     let prefix = format!("wf-{}-", workflow.id());
     if workflow.name().starts_with(&prefix) {
@@ -19,7 +19,7 @@ fn check<'a>(facts: &Facts<'_, 'a>, report: &mut Report<'a>) {
     let message = format!(
         "The file name does not start with `{prefix}`, so Noted's board will not list this workflow. Rename the file."
     );
-    report.add(workflow, workflow.note.node.id.span, message);
+    findings.add(workflow, workflow.note.node.id.span, message);
 }
 
 #[cfg(test)]

@@ -2,7 +2,7 @@ use crate::engine::cycles::Link;
 use crate::model::{Code, Severity};
 use crate::rules::facts::Facts;
 use crate::rules::links;
-use crate::rules::rule::{Report, Rule};
+use crate::rules::rule::{Findings, Rule};
 
 pub const RULE: Rule = Rule {
     code: Code::MissingParent,
@@ -13,8 +13,8 @@ pub const RULE: Rule = Rule {
     check,
 };
 
-fn check<'a>(facts: &Facts<'_, 'a>, report: &mut Report<'a>) {
-    links::report_missing(facts, report, Link::Parent, "so it cannot be the parent");
+fn check<'a>(facts: &Facts<'_, 'a>, findings: &mut Findings<'a>) {
+    links::report_missing(facts, findings, Link::Parent, "so it cannot be the parent");
 }
 
 #[cfg(test)]

@@ -3,7 +3,7 @@ use crate::model::wording::nearest;
 use crate::model::{Code, Severity};
 use crate::note::{Change, Key};
 use crate::rules::facts::Facts;
-use crate::rules::rule::{Report, Rule};
+use crate::rules::rule::{Findings, Rule};
 
 pub const RULE: Rule = Rule {
     code: Code::MissingRelated,
@@ -12,7 +12,7 @@ pub const RULE: Rule = Rule {
     check,
 };
 
-fn check<'a>(facts: &Facts<'_, 'a>, report: &mut Report<'a>) {
+fn check<'a>(facts: &Facts<'_, 'a>, findings: &mut Findings<'a>) {
     let group = facts.group;
     for file in group.members.iter().filter(|file| file.note.is_readable()) {
         let related = &file.note.metadata.relates_to;
@@ -21,7 +21,7 @@ fn check<'a>(facts: &Facts<'_, 'a>, report: &mut Report<'a>) {
             if group.node(id).is_some() || group.broken_note_for(id).is_some() {
                 continue;
             }
-            let diagnostic = report.add(
+            let diagnostic = findings.add(
                 file,
                 link.span,
                 format!("No item in this folder has the id `{id}`. Correct the id or remove it."),

@@ -3,7 +3,7 @@ use crate::model::{Code, Severity};
 use crate::note::{Change, Key};
 use crate::rules::FixCommand;
 use crate::rules::facts::Facts;
-use crate::rules::rule::{Report, Rule};
+use crate::rules::rule::{Findings, Rule};
 
 pub const RULE: Rule = Rule {
     code: Code::MissingTaskNote,
@@ -14,7 +14,7 @@ pub const RULE: Rule = Rule {
     check,
 };
 
-fn check<'a>(facts: &Facts<'_, 'a>, report: &mut Report<'a>) {
+fn check<'a>(facts: &Facts<'_, 'a>, findings: &mut Findings<'a>) {
     let Some(workflow) = facts.current_workflow() else { return };
     for entry in facts.entries_without_note() {
         if facts.group.moved_task(entry).is_some() {
@@ -22,7 +22,7 @@ fn check<'a>(facts: &Facts<'_, 'a>, report: &mut Report<'a>) {
         }
         let id = entry.id.as_str();
         let message = format!("No task note has the id `{id}`. Create it, or remove this entry.");
-        let diagnostic = report.add(workflow, entry.id.span, message);
+        let diagnostic = findings.add(workflow, entry.id.span, message);
         diagnostic.offer(format!("Create the note for `{id}`"), FixCommand::CreateTask(id.to_owned()));
         let is_linked = |node: &Node| {
             node.entry.dependency_ids().chain(node.entry.parent_id()).any(|linked| linked == id)

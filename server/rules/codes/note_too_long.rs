@@ -1,6 +1,6 @@
 use crate::model::{Code, Severity};
 use crate::rules::facts::Facts;
-use crate::rules::rule::{Report, Rule};
+use crate::rules::rule::{Findings, Rule};
 
 pub const RULE: Rule = Rule {
     code: Code::NoteTooLong,
@@ -11,10 +11,10 @@ pub const RULE: Rule = Rule {
     check,
 };
 
-fn check<'a>(facts: &Facts<'_, 'a>, report: &mut Report<'a>) {
+fn check<'a>(facts: &Facts<'_, 'a>, findings: &mut Findings<'a>) {
     for file in facts.notes_with_schema() {
         for (section, message) in file.long_sections() {
-            report.add(file, section.heading, message);
+            findings.add(file, section.heading, message);
         }
     }
 }

@@ -2,7 +2,7 @@ use crate::model::wording::{excerpt, list};
 use crate::model::{Code, Severity};
 use crate::rules::FixAction;
 use crate::rules::facts::Facts;
-use crate::rules::rule::{Report, Rule};
+use crate::rules::rule::{Findings, Rule};
 
 pub const RULE: Rule = Rule {
     code: Code::NotesNeeded,
@@ -13,7 +13,7 @@ pub const RULE: Rule = Rule {
     check,
 };
 
-fn check<'a>(facts: &Facts<'_, 'a>, report: &mut Report<'a>) {
+fn check<'a>(facts: &Facts<'_, 'a>, findings: &mut Findings<'a>) {
     for file in facts.notes_with_schema() {
         let Some(conditions) = facts.group.conditions(file, None) else { continue };
         let needed = conditions.notes_needed();
@@ -21,7 +21,7 @@ fn check<'a>(facts: &Facts<'_, 'a>, report: &mut Report<'a>) {
             continue;
         }
         let keys = list(needed.iter().map(|spec| excerpt(&spec.key)), "and");
-        let diagnostic = report.add_at_status(file, format!("The next move needs text under {keys}."));
+        let diagnostic = findings.add_at_status(file, format!("The next move needs text under {keys}."));
         for section in needed.iter().filter_map(|spec| file.note.section(&spec.slug)) {
             diagnostic.see(file, section.heading, "This section is empty.");
         }

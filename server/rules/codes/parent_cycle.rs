@@ -2,7 +2,7 @@ use crate::engine::cycles::Link;
 use crate::model::{Code, Severity};
 use crate::rules::facts::Facts;
 use crate::rules::links;
-use crate::rules::rule::{Report, Rule};
+use crate::rules::rule::{Findings, Rule};
 
 pub const RULE: Rule = Rule {
     code: Code::ParentCycle,
@@ -12,8 +12,8 @@ pub const RULE: Rule = Rule {
     check,
 };
 
-fn check<'a>(facts: &Facts<'_, 'a>, report: &mut Report<'a>) {
-    links::report_cycles(facts, report, Link::Parent, |id, route| {
+fn check<'a>(facts: &Facts<'_, 'a>, findings: &mut Findings<'a>) {
+    links::report_cycles(facts, findings, Link::Parent, |id, route| {
         format!("`{id}` is its own ancestor: {route}. Remove one of the parents.")
     });
 }

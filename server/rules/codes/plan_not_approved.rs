@@ -1,7 +1,7 @@
 use crate::engine::EarlyWork;
 use crate::model::{Code, Severity};
 use crate::rules::facts::Facts;
-use crate::rules::rule::{Report, Rule};
+use crate::rules::rule::{Findings, Rule};
 use crate::rules::violations;
 
 pub const RULE: Rule = Rule {
@@ -14,7 +14,7 @@ pub const RULE: Rule = Rule {
     check,
 };
 
-fn check<'a>(facts: &Facts<'_, 'a>, report: &mut Report<'a>) {
+fn check<'a>(facts: &Facts<'_, 'a>, findings: &mut Findings<'a>) {
     let Some(workflow) = facts.group.workflow().filter(|workflow| workflow.note.status().is_some()) else {
         return;
     };
@@ -26,12 +26,12 @@ fn check<'a>(facts: &Facts<'_, 'a>, report: &mut Report<'a>) {
             "This task is `{}`, but the workflow's plan has not been approved. Approve the plan, or stop the work.",
             note.status
         );
-        let diagnostic = report.add_at_status(note.file, message);
+        let diagnostic = findings.add_at_status(note.file, message);
         diagnostic.see(workflow, workflow.note.node.status.span, "The workflow's status.");
     }
     for (file, early) in &facts.early_work {
         if let EarlyWork::BeforePlan { event } = early {
-            violations::report_early_work(report, file, *event, "the plan was approved");
+            violations::report_early_work(findings, file, *event, "the plan was approved");
         }
     }
 }

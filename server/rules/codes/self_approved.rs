@@ -1,7 +1,7 @@
 use crate::engine::history::ViolationKind;
 use crate::model::{Code, Severity};
 use crate::rules::facts::Facts;
-use crate::rules::rule::{Report, Rule};
+use crate::rules::rule::{Findings, Rule};
 use crate::rules::violations;
 
 pub const RULE: Rule = Rule {
@@ -13,11 +13,11 @@ pub const RULE: Rule = Rule {
     check,
 };
 
-fn check<'a>(facts: &Facts<'_, 'a>, report: &mut Report<'a>) {
+fn check<'a>(facts: &Facts<'_, 'a>, findings: &mut Findings<'a>) {
     for (file, violation) in &facts.violations {
         if let ViolationKind::SelfApproved(gate) = violation.kind {
             let fault = format!("Only the user may approve the {gate} gate, and this approval is not theirs");
-            violations::report(report, facts.group, file, violation, &fault);
+            violations::report(findings, facts.group, file, violation, &fault);
         }
     }
 }

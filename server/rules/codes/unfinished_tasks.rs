@@ -2,7 +2,7 @@ use crate::model::wording::list;
 use crate::model::{Code, Severity, Status};
 use crate::rules::diagnostic::MOST_RELATED;
 use crate::rules::facts::Facts;
-use crate::rules::rule::{Report, Rule};
+use crate::rules::rule::{Findings, Rule};
 
 pub const RULE: Rule = Rule {
     code: Code::UnfinishedTasks,
@@ -12,7 +12,7 @@ pub const RULE: Rule = Rule {
     check,
 };
 
-fn check<'a>(facts: &Facts<'_, 'a>, report: &mut Report<'a>) {
+fn check<'a>(facts: &Facts<'_, 'a>, findings: &mut Findings<'a>) {
     let Some(workflow) = facts.group.workflow() else { return };
     if workflow.note.status() != Some(Status::Done) {
         return;
@@ -24,7 +24,7 @@ fn check<'a>(facts: &Facts<'_, 'a>, report: &mut Report<'a>) {
     let ids = list(open.iter().map(|node| node.id()), "and");
     let verb = if open.len() == 1 { "is" } else { "are" };
     let message = format!("The workflow is `done`, but {ids} {verb} not `verified` or `done`.");
-    let diagnostic = report.add_at_status(workflow, message);
+    let diagnostic = findings.add_at_status(workflow, message);
     for file in open.iter().filter_map(|node| node.file).take(MOST_RELATED) {
         diagnostic.see(file, file.note.node.status.span, format!("{} is not finished.", file.id()));
     }

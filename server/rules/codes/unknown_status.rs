@@ -6,7 +6,7 @@ use crate::model::{Code, Severity, Status};
 use crate::note::DefectKind;
 use crate::rules::Group;
 use crate::rules::facts::Facts;
-use crate::rules::rule::{Report, Rule};
+use crate::rules::rule::{Findings, Rule};
 
 pub const RULE: Rule = Rule {
     code: Code::UnknownStatus,
@@ -17,9 +17,9 @@ pub const RULE: Rule = Rule {
     check,
 };
 
-fn check<'a>(facts: &Facts<'_, 'a>, report: &mut Report<'a>) {
+fn check<'a>(facts: &Facts<'_, 'a>, findings: &mut Findings<'a>) {
     for (file, defect) in facts.defects(RULE.code) {
-        let diagnostic = report.add(file, defect.span, &defect.message);
+        let diagnostic = findings.add(file, defect.span, &defect.message);
         let DefectKind::UnknownStatus { typed, kind } = &defect.kind else { continue };
         let meant = nearest(typed, kind.statuses().map(Status::name)).and_then(Status::parse);
         // A mirror entry has no log to be held against.

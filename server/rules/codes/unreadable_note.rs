@@ -5,7 +5,7 @@ pub const RULE: Rule = Rule {
     code: Code::UnreadableNote,
     severity: Severity::Error,
     explanation: "\
-        A file named like a note cannot be read, or is not UTF-8. It is never written.",
+        A file named like a note cannot be read, is not UTF-8, or ends in a comment that is never closed. It is never written.",
     check: report_defects,
 };
 
@@ -20,7 +20,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         Fixture::parse(r#"@item B queue "dependsOn": ["A"]"#).files.write_to(folder.path());
         std::fs::write(folder.path().join("item-A-a.md"), b"\xff").unwrap();
-        let index = Loader::disk().index(&[folder.path().to_owned()]);
+        let index = Loader::disk().notes_in(folder.path()).into_iter().collect::<crate::index::Index>();
         let found = index.groups().flat_map(|group| crate::rules::unconfigured(&group));
         assert_eq!(found.map(|found| found.code).collect::<Vec<_>>(), [RULE.code]);
     }

@@ -2,7 +2,7 @@ use crate::engine::TypedStatus;
 use crate::model::{Code, Move, Severity};
 use crate::rules::FixCommand;
 use crate::rules::facts::Facts;
-use crate::rules::rule::{Report, Rule};
+use crate::rules::rule::{Findings, Rule};
 use crate::rules::status::JudgedNote;
 
 pub const RULE: Rule = Rule {
@@ -14,23 +14,23 @@ pub const RULE: Rule = Rule {
     check,
 };
 
-fn check<'a>(facts: &Facts<'_, 'a>, report: &mut Report<'a>) {
+fn check<'a>(facts: &Facts<'_, 'a>, findings: &mut Findings<'a>) {
     for note in &facts.judged {
         match &note.typed {
-            TypedStatus::Unapplied(event) => report_unapplied(note, *event, report),
-            TypedStatus::Legal(action) => report_unlogged(note, action, report),
+            TypedStatus::Unapplied(event) => report_unapplied(note, *event, findings),
+            TypedStatus::Legal(action) => report_unlogged(note, action, findings),
             TypedStatus::Recorded | TypedStatus::Illegal(_) => {}
         }
     }
 }
 
-fn report_unapplied<'a>(note: &JudgedNote<'a>, event: usize, report: &mut Report<'a>) {
+fn report_unapplied<'a>(note: &JudgedNote<'a>, event: usize, findings: &mut Findings<'a>) {
     let status = note.status;
     let recorded = note.audit.recorded;
     let message = format!(
         "The log's last event moves this note to `{recorded}`, but the metadata still says `{status}`."
     );
-    let diagnostic = report.add_at_status(note.file, message);
+    let diagnostic = findings.add_at_status(note.file, message);
     note.point_to_log(diagnostic);
     if note.audit.violations.iter().all(|violation| violation.event != event) {
         diagnostic.offer(format!("Apply the logged move to `{recorded}`"), FixCommand::ApplyLog);
@@ -38,13 +38,13 @@ fn report_unapplied<'a>(note: &JudgedNote<'a>, event: usize, report: &mut Report
     diagnostic.offer_repair();
 }
 
-fn report_unlogged<'a>(note: &JudgedNote<'a>, action: &Move, report: &mut Report<'a>) {
+fn report_unlogged<'a>(note: &JudgedNote<'a>, action: &Move, findings: &mut Findings<'a>) {
     let status = note.status;
     let recorded = note.audit.recorded;
     let message = format!(
         "`{recorded}` → `{status}` is a legal move, but the log does not record it. Record it, or restore the status."
     );
-    let diagnostic = report.add_at_status(note.file, message);
+    let diagnostic = findings.add_at_status(note.file, message);
     note.point_to_log(diagnostic);
     diagnostic
         .offer(format!("Record the move to `{status}`"), FixCommand::Redo(recorded, vec![action.clone()]));

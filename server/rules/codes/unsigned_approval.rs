@@ -2,7 +2,7 @@ use crate::engine::history::ViolationKind;
 use crate::model::{Actor, Code, EventKind, Severity};
 use crate::rules::FixCommand;
 use crate::rules::facts::Facts;
-use crate::rules::rule::{Report, Rule};
+use crate::rules::rule::{Findings, Rule};
 
 pub const RULE: Rule = Rule {
     code: Code::UnsignedApproval,
@@ -13,7 +13,7 @@ pub const RULE: Rule = Rule {
     check,
 };
 
-fn check<'a>(facts: &Facts<'_, 'a>, report: &mut Report<'a>) {
+fn check<'a>(facts: &Facts<'_, 'a>, findings: &mut Findings<'a>) {
     let group = facts.group;
     // A config that cannot be read may have lost a key, and has a diagnostic of its own.
     let unsigned = facts.violations.iter().filter(|(file, violation)| {
@@ -35,7 +35,7 @@ fn check<'a>(facts: &Facts<'_, 'a>, report: &mut Report<'a>) {
         let message = format!(
             "{fault}, so it opens nothing. If it is yours, check the note and sign it: `agent-notes sign`."
         );
-        let diagnostic = report.add(file, event.actor_span, message);
+        let diagnostic = findings.add(file, event.actor_span, message);
         if group.gate_to_decide(file).is_none() {
             diagnostic.offer("Sign it", FixCommand::Sign);
         }

@@ -3,7 +3,7 @@ use serde_json::{Map, json};
 use crate::model::{Code, Severity};
 use crate::note::{Change, Key};
 use crate::rules::facts::Facts;
-use crate::rules::rule::{Report, Rule};
+use crate::rules::rule::{Findings, Rule};
 
 pub const RULE: Rule = Rule {
     code: Code::UnusedThreshold,
@@ -12,7 +12,7 @@ pub const RULE: Rule = Rule {
     check,
 };
 
-fn check<'a>(facts: &Facts<'_, 'a>, report: &mut Report<'a>) {
+fn check<'a>(facts: &Facts<'_, 'a>, findings: &mut Findings<'a>) {
     for file in facts.group.members.iter().filter(|file| file.note.is_readable()) {
         let thresholds = &file.note.metadata.unblock_at;
         for threshold in thresholds {
@@ -26,7 +26,7 @@ fn check<'a>(facts: &Facts<'_, 'a>, report: &mut Report<'a>) {
             let message = format!(
                 "`{id}` is not in `dependsOn`, so nothing waits for it. Add it there, or remove it here."
             );
-            report
+            findings
                 .add(file, threshold.id.span, message)
                 .offer(format!("Remove `{id}`"), Change::set(Key::UnblockAt, others));
         }

@@ -6,7 +6,7 @@ use crate::model::{Code, Kind, Severity};
 use crate::rules::Group;
 use crate::rules::diagnostic::MOST_RELATED;
 use crate::rules::facts::Facts;
-use crate::rules::rule::{Report, Rule};
+use crate::rules::rule::{Findings, Rule};
 
 pub const RULE: Rule = Rule {
     code: Code::WorkflowNotFound,
@@ -17,7 +17,7 @@ pub const RULE: Rule = Rule {
     check,
 };
 
-fn check<'a>(facts: &Facts<'_, 'a>, report: &mut Report<'a>) {
+fn check<'a>(facts: &Facts<'_, 'a>, findings: &mut Findings<'a>) {
     let group = facts.group;
     let Scope::Workflow(id) = &group.home.scope else { return };
     if group.of_kind(Kind::Workflow).next().is_some() {
@@ -31,7 +31,7 @@ fn check<'a>(facts: &Facts<'_, 'a>, report: &mut Report<'a>) {
     let meant = if candidates.is_empty() { likely_workflow(group, id) } else { None };
     let taken = meant.map(|meant| ids_in_workflow(group.index, meant)).unwrap_or_default();
     for file in group.members.iter().filter(|file| file.note.is_readable()) {
-        let diagnostic = report.add(file, file.note.metadata.workflow_id.span, &message);
+        let diagnostic = findings.add(file, file.note.metadata.workflow_id.span, &message);
         if let Some(meant) = meant
             && !taken.contains(file.id())
         {

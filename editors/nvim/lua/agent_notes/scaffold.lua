@@ -119,15 +119,26 @@ local function create_task(client, near, title)
 end
 
 ---@param client vim.lsp.Client
+---@param boards agent_notes.Boards
+---@param name string For a project whose config names no folder.
+---@return string
+local function notes_folder(client, boards, name)
+  if boards.notesFolder then
+    return vim.uri_to_fname(boards.notesFolder)
+  end
+  return vim.fs.joinpath(client.root_dir or '.', name)
+end
+
+---@param client vim.lsp.Client
 ---@param uri? string
 ---@param title? string
 local function create_item(client, uri, title)
   server.request(client, 'agentNotes/board', { uri = uri }, function(result)
     local shown = result.board ~= vim.NIL and { result.board } or {}
     local board = vim.iter(vim.list_extend(shown, result.boards)):find(function(board)
-      return not is_workflow(board)
+      return not is_workflow(board) and vim.startswith(board.uri, result.notesFolder or '')
     end)
-    local folder = board and vim.uri_to_fname(board.uri) or vim.fs.joinpath(client.root_dir or '.', 'backlog')
+    local folder = board and vim.uri_to_fname(board.uri) or notes_folder(client, result, 'backlog')
     local item = { title = title }
     ask(item, { TITLE, folder_question(folder) }, function()
       new_item.ask(client, item, function()
@@ -143,8 +154,10 @@ end
 ---@param title? string
 function M.create(client, uri, kind, title)
   if kind == 'workflow' then
-    local folder = folder_question(vim.fs.joinpath(client.root_dir or '.', 'plans'))
-    ask_and_create(client, 'agentNotes.newWorkflow', { title = title }, { TITLE, GOAL, folder })
+    server.request(client, 'agentNotes/board', vim.empty_dict(), function(result)
+      local folder = folder_question(notes_folder(client, result, 'plans'))
+      ask_and_create(client, 'agentNotes.newWorkflow', { title = title }, { TITLE, GOAL, folder })
+    end)
   elseif kind == 'task' then
     server.request(client, 'agentNotes/note', { uri = uri }, function(near)
       create_task(client, near, title)

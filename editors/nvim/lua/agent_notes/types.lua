@@ -75,6 +75,7 @@
 ---@field boards agent_notes.Heading[]
 ---@field board? agent_notes.Board # The one that was asked for; failing that, the first with a decision waiting.
 ---@field filtered agent_notes.Filtered
+---@field notesFolder? string # The config's `notes_dir`, where new notes belong.
 
 ---@class agent_notes.Card
 ---@field uri string
@@ -362,7 +363,7 @@
 ---@field replayed? boolean # The log already had this request, so nothing ran.
 
 ---@class agent_notes.NewItemArgument
----@field folder string
+---@field folder? string # Without it, the config's `notes_dir`.
 ---@field id? string
 ---@field title string
 ---@field description? string
@@ -388,7 +389,7 @@
 ---@field complexity? integer
 
 ---@class agent_notes.NewWorkflowArgument
----@field folder string
+---@field folder? string # Without it, the config's `notes_dir`.
 ---@field id? string
 ---@field title string
 ---@field goal? string

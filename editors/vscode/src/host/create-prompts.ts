@@ -23,11 +23,14 @@ async function headings(server: Server, kind: Heading["kind"]): Promise<Heading[
   return (await server.boards())?.boards.filter((heading) => heading.kind === kind) ?? [];
 }
 
-/** Beside the current note if it is of the same sort, else beside the first of that sort. */
+/** Beside the current note if it is of the same sort, else beside the first of that sort, and in the project's notes. */
 export async function usualFolder(server: Server, kind: Heading["kind"]): Promise<Uri | undefined> {
   const answer = await server.boards((await currentNote(server))?.uri);
-  const heading = [answer?.board, ...(answer?.boards ?? [])].find((board) => board?.kind === kind);
-  return heading ? Uri.joinPath(Uri.parse(heading.uri), kind === "item" ? "." : "..") : undefined;
+  const notes = answer?.notesFolder ? Uri.parse(answer.notesFolder) : undefined;
+  const isAmongNotes = (uri: string) => !notes || `${Uri.parse(uri).path}/`.startsWith(`${notes.path}/`);
+  const boards = [answer?.board, ...(answer?.boards ?? [])];
+  const heading = boards.find((board) => board?.kind === kind && isAmongNotes(board.uri));
+  return heading ? Uri.joinPath(Uri.parse(heading.uri), kind === "item" ? "." : "..") : notes;
 }
 
 async function askDependencies(title: string, board: Board | null | undefined): Promise<string[] | undefined> {

@@ -103,6 +103,8 @@ export interface Boards {
   /** The one that was asked for; failing that, the first with a decision waiting. */
   board: Board | null;
   filtered: Filtered;
+  /** The config's `notes_dir`, where new notes belong. */
+  notesFolder?: string;
 }
 
 export interface Card {
@@ -501,7 +503,8 @@ export interface Moved {
 }
 
 export interface NewItemArgument {
-  folder: string;
+  /** Without it, the config's `notes_dir`. */
+  folder?: string;
   id?: string;
   title: string;
   description?: string;
@@ -538,7 +541,8 @@ export interface NewTask {
 }
 
 export interface NewWorkflowArgument {
-  folder: string;
+  /** Without it, the config's `notes_dir`. */
+  folder?: string;
   id?: string;
   title: string;
   goal?: string;

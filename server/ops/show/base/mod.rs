@@ -1,0 +1,106 @@
+//! A check that also compares the notes with a git revision.
+
+mod changes;
+mod configs;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use self::changes::Changes;
+use self::configs::Configs;
+use crate::engine::base::{Pair, lost_events, lowered_mode};
+use crate::git::Commit;
+use crate::index::NoteFile;
+use crate::model::Kind;
+use crate::note::Document;
+use crate::ops::load::{Roots, Selection};
+use crate::rules::base::{
+    BaseDiagnostic, {self as rules},
+};
+use crate::vault::{Committed, is_walked};
+
+/// The revision that the notes at some paths are compared with.
+pub struct Base {
+    paths: Vec<PathBuf>,
+    commit: Commit,
+    files: Arc<Committed>,
+}
+
+impl Base {
+    /// `paths` are located files and real folders. An error gives its cause as a clause.
+    pub fn open(paths: &[PathBuf], revision: &str) -> Result<Base, String> {
+        let folder = paths.first().and_then(|path| path.ancestors().find(|step| step.is_dir()));
+        let commit = Commit::find(folder.unwrap_or(Path::new(".")), revision)?;
+        if let Some(path) = paths.iter().find(|path| !path.starts_with(&commit.top)) {
+            return Err(format!("`{}` is not in the repository `{}`", path.display(), commit.top.display()));
+        }
+        let files = Arc::new(Committed::of(&commit).map_err(|failure| failure.to_string())?);
+        Ok(Base { paths: paths.to_vec(), commit, files })
+    }
+
+    /// Today's notes under the stricter of the two configs, and what they have lost since the base.
+    pub fn compare(&self) -> Result<(Selection, Vec<BaseDiagnostic>), String> {
+        let configs = Arc::new(Configs::new(self.files.clone()));
+        let select = || Selection::of(configs.strict_loader(), &self.paths, Roots::project_of);
+        let (changed, mut selection) = rayon::join(|| self.commit.changed_files(), select);
+        let changed = changed.map_err(|failure| failure.to_string())?;
+        let changes = Changes::read(self, &changed, &configs.base, &selection);
+
+        let mut pairs = changes.pairs(&selection.index);
+        let mut found = self.losses(&changes, &pairs, &selection, &configs);
+        // A move is reported once for a folder, and best on its workflow.
+        pairs.sort_by_key(|pair| !pair.base.note.is(Kind::Workflow));
+        let of_moves: Vec<_> = pairs.iter().flat_map(|pair| configs.follow_move(*pair, &selection)).collect();
+        if !of_moves.is_empty() {
+            selection = select();
+        }
+        found.extend(of_moves);
+        found.extend(configs.weakenings());
+        if let Some(failure) = self.files.failure() {
+            return Err(failure.to_owned());
+        }
+        found.sort();
+        found.dedup();
+        if !found.is_empty() && !self.commit.is_ancestor_of_head() {
+            found.iter_mut().for_each(BaseDiagnostic::hint_at_newer_base);
+        }
+        Ok((selection, found))
+    }
+
+    fn losses(
+        &self,
+        changes: &Changes,
+        pairs: &[Pair],
+        selection: &Selection,
+        configs: &Configs,
+    ) -> Vec<BaseDiagnostic> {
+        let mut found = Vec::new();
+        for pair in pairs.iter().copied() {
+            let is_asked =
+                self.covers(&pair.base.path) || pair.today.is_some_and(|file| selection.covers(file));
+            if !is_asked {
+                continue;
+            }
+            let events = pair.today.map(|file| events_of(file, selection)).unwrap_or_default();
+            let lost = lost_events(pair, pairs, changes.events_of(pair.base), &events);
+            let lowered = lowered_mode(pair, pairs, &changes.base, &selection.index);
+            let today = configs.today.settings_of_file(&pair.today.unwrap_or(pair.base).path);
+            let of_pair = lost.map(|lost| rules::history_rewritten(pair, &lost)).into_iter();
+            let of_pair = of_pair.chain(lowered.map(|lowered| rules::gate_weakened(pair, &lowered)));
+            found
+                .extend(of_pair.filter_map(|own| own.at_level_of(&today.config, &pair.base.settings.config)));
+        }
+        found
+    }
+
+    /// Whether a check of the base would have come to this file.
+    fn covers(&self, file: &Path) -> bool {
+        self.paths.iter().any(|root| is_walked(root, file))
+    }
+}
+
+/// A file that cannot be read shows none of its events.
+fn events_of(file: &NoteFile, selection: &Selection) -> Vec<serde_json::Value> {
+    let text = selection.loader.files.read(&file.path).unwrap_or_default();
+    Document::read(file.name(), &text).map(|document| document.event_values()).unwrap_or_default()
+}

@@ -1,0 +1,22 @@
+//! Turns loaded notes into what a person or an agent is shown. It changes nothing.
+
+pub mod archive_choices;
+pub mod base;
+pub mod board;
+pub mod board_filter;
+pub mod card;
+pub mod check;
+pub mod code;
+pub mod context;
+pub mod direct_edit;
+pub mod item_choices;
+pub mod next;
+pub mod offers;
+pub mod report;
+pub mod review;
+pub mod search;
+pub mod section_pages;
+mod seen;
+pub mod symbols;
+
+pub use seen::Seen;

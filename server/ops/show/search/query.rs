@@ -1,0 +1,84 @@
+//! The words that are searched for, and how well a text matches them.
+
+use memchr::memmem::{
+    Finder, {self},
+};
+
+use super::fold::{continues_letter, fold};
+use crate::model::Refusal;
+
+const MOST_WORDS: usize = 32;
+
+pub struct Query {
+    /// Folded, with one space between the words.
+    pub phrase: String,
+    pub words: Vec<String>,
+    /// The runs of letters and digits in the words. No markup escapes those, so the raw file has them too.
+    runs: Vec<Finder<'static>>,
+    has_word_of_signs: bool,
+}
+
+/// Where a word stands in a folded text.
+#[derive(Clone, Copy)]
+pub struct Occurrence {
+    pub offset: usize,
+    /// 3 for a whole word, 2 for the start of one, 1 inside one.
+    pub closeness: u32,
+}
+
+impl Query {
+    pub fn parse(text: &str) -> Result<Query, Refusal> {
+        let words: Vec<_> = fold(text).split_whitespace().map(str::to_owned).collect();
+        if !(1..=MOST_WORDS).contains(&words.len()) {
+            return Err(Refusal::invalid(format!(
+                "The query has {} words. Give from 1 to {MOST_WORDS} to search for.",
+                words.len()
+            )));
+        }
+        let runs = words.iter().flat_map(|word| word.split(|c: char| !c.is_alphanumeric()));
+        Ok(Query {
+            phrase: words.join(" "),
+            runs: runs.filter(|run| !run.is_empty()).map(|run| Finder::new(run).into_owned()).collect(),
+            has_word_of_signs: words.iter().any(|word| !word.contains(char::is_alphanumeric)),
+            words,
+        })
+    }
+
+    /// False only if the text of this markup cannot hold every word.
+    pub fn may_be_in(&self, markup: &str) -> bool {
+        let folded = fold(markup);
+        self.runs.iter().all(|run| run.find(folded.as_bytes()).is_some()) || may_escape_letters(markup)
+    }
+
+    /// False only if the text of this markup cannot hold any word.
+    pub fn may_be_partly_in(&self, markup: &str) -> bool {
+        let folded = fold(markup);
+        self.has_word_of_signs
+            || self.runs.iter().any(|run| run.find(folded.as_bytes()).is_some())
+            || may_escape_letters(markup)
+    }
+}
+
+/// The first of the closest occurrences.
+pub fn occurrence(word: &str, folded: &str) -> Option<Occurrence> {
+    let judge = |(offset, _): (usize, &str)| {
+        let (before, after) = (&folded[..offset], &folded[offset + word.len()..]);
+        let closeness =
+            match (before.ends_with(char::is_alphanumeric), after.starts_with(char::is_alphanumeric)) {
+                (false, false) => 3,
+                (false, true) => 2,
+                (true, _) => 1,
+            };
+        (!after.starts_with(continues_letter)).then_some(Occurrence { offset, closeness })
+    };
+    folded.match_indices(word).filter_map(judge).min_by_key(|found| std::cmp::Reverse(found.closeness))
+}
+
+/// JSON's `\u00e9` and HTML's `&eacute;` are letters that a search of the bytes would miss.
+fn may_escape_letters(markup: &str) -> bool {
+    let bytes = markup.as_bytes();
+    let is_of_no_letter = |at: usize| {
+        [" ", "quot;", "amp;", "lt;", "gt;", "#39;"].iter().any(|name| markup[at + 1..].starts_with(name))
+    };
+    memmem::find(bytes, b"\\u").is_some() || !memchr::memchr_iter(b'&', bytes).all(is_of_no_letter)
+}

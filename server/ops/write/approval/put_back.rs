@@ -1,0 +1,112 @@
+//! Makes the notes say again what the log keeps of them.
+
+use std::path::{Path, PathBuf};
+
+use crate::model::{Coverage, Difference, DifferenceKind, ITSELF, Part, Reason, Refusal, Status, Subject};
+use crate::note::{StoredText, StoredTexts};
+use crate::ops::write::revise::{bring_back, drop_task, set_parts};
+use crate::ops::write::scaffold::{
+    NewTask, {self},
+};
+use crate::ops::write::{Request, Transaction};
+
+/// Brings all that a decision on `decided` covers to `target`, or refuses.
+pub fn put_back(
+    transaction: &mut Transaction,
+    decided: &Path,
+    subject: Subject,
+    target: &Coverage,
+    request: &Request,
+) -> Result<(), Refusal> {
+    let texts = StoredTexts::of(&transaction.document(decided)?);
+    let request = Request { reason: request.reason.clone(), ..Request::by(request.actor.clone()) };
+    for difference in remaining(transaction, decided, subject, target)? {
+        let id = difference.id.as_str();
+        match difference.kind {
+            _ if subject == Subject::Submission && id != ITSELF => {}
+            DifferenceKind::Removed => drop_task(transaction, decided, id, &request)?,
+            _ => {
+                let path = note_for(
+                    transaction,
+                    decided,
+                    &difference,
+                    &texts.get(target.value(id, &Part::Title)),
+                    &request,
+                )?;
+                let now = transaction.note(&path)?.note.parts.clone();
+                let mut parts = difference.parts.clone();
+                if difference.kind == DifferenceKind::Added {
+                    parts.extend(now.iter().map(|(part, _)| part.clone()).filter(Part::is_of_plan));
+                }
+                // Writing the title writes the heading too.
+                parts.extend(
+                    parts
+                        .contains(&Part::Title)
+                        .then_some(Part::Heading)
+                        .filter(|part| target.value(id, part).is_some()),
+                );
+                let wanted = parts
+                    .into_iter()
+                    .filter_map(|part| Some((part.clone(), texts.get(target.value(id, &part))?)));
+                set_parts(transaction, &path, &wanted.collect::<Vec<_>>())?;
+                transaction.accept_lengths(&path);
+            }
+        }
+    }
+    let Some(left) = remaining(transaction, decided, subject, target)?.into_iter().next() else {
+        return Ok(());
+    };
+    let what = match (subject, left.id.as_str()) {
+        (Subject::Submission, id) if id != ITSELF => format!("The status of `{id}`"),
+        (_, ITSELF) => format!("The {}", left.parts.first().map_or("text", Part::label)),
+        (_, id) => format!("The text of `{id}`"),
+    };
+    let message = format!(
+        "{what} cannot be put back from the log, so nothing was written. Put it back by hand, or approve the change."
+    );
+    Err(Refusal::new(Reason::InvalidTransition, message))
+}
+
+fn remaining(
+    transaction: &Transaction,
+    decided: &Path,
+    subject: Subject,
+    target: &Coverage,
+) -> Result<Vec<Difference>, Refusal> {
+    let (group, file) = transaction.find(decided)?;
+    let mut differences = group.coverage(file, subject, Some(target)).differences(target);
+    differences
+        .retain(|own| subject == Subject::Plan || own.id == ITSELF || own.kind != DifferenceKind::Edited);
+    Ok(differences)
+}
+
+/// Opens the note that is to hold the parts. One that was dropped comes back, and one that is gone is made again.
+fn note_for(
+    transaction: &mut Transaction,
+    decided: &Path,
+    difference: &Difference,
+    title: &Option<StoredText>,
+    request: &Request,
+) -> Result<PathBuf, Refusal> {
+    let (group, file) = transaction.find(decided)?;
+    let id = difference.id.as_str();
+    let Some(note) = group.note_with(file, id, difference.parts.first()) else {
+        if id == ITSELF {
+            return scaffold::write_output(transaction, decided);
+        }
+        let title = title.as_ref().map_or(id, |title| &title.text).to_owned();
+        return scaffold::write_task(
+            transaction,
+            decided,
+            id,
+            &NewTask { title, ..NewTask::default() },
+            Status::Todo,
+        );
+    };
+    let path = note.path.to_path_buf();
+    transaction.open_unchanged(&path)?;
+    if transaction.note(&path)?.note.is_dropped() {
+        bring_back(transaction, &path, request)?;
+    }
+    Ok(path)
+}

@@ -1,0 +1,29 @@
+//! All that changes notes. Each write is one `transact`: lock, read again, decide, edit.
+
+pub mod approval;
+pub mod archive;
+mod cascade;
+pub mod claim;
+pub mod fixes;
+mod limits;
+mod logs;
+mod mirror;
+mod moves;
+mod record;
+pub mod remarks;
+pub mod rename;
+mod reply;
+mod request;
+pub mod revise;
+pub mod scaffold;
+pub mod sections;
+#[cfg(test)]
+mod tests;
+mod transaction;
+pub mod tree;
+
+pub use mirror::follow_save;
+pub use moves::make_move;
+pub use reply::Moved;
+pub use request::{MEMORY, Request};
+pub use transaction::{BufferEdit, Done, Outcome, Transaction, dry_run, transact, transact_in};

@@ -1,0 +1,114 @@
+//! What a decision changes in its note: the values, and the event.
+
+use serde_json::Value;
+
+use crate::engine::{Decision, Group};
+use crate::index::NoteFile;
+use crate::model::{Gate, Kind, Mode, Refusal, Status};
+use crate::note::{Change, CodeState, Details, Key, RareDetails};
+use crate::ops::write::approval::attach_covers;
+use crate::ops::write::{Request, Transaction};
+
+/// The changes of a move that someone asked for.
+pub(super) fn changes_in_group(
+    transaction: &Transaction,
+    group: &Group,
+    file: &NoteFile,
+    decision: &Decision,
+    request: &Request,
+    mut details: Details,
+) -> Result<Vec<Change>, Refusal> {
+    details.from_illegal = group.has_illegal_status(file);
+    details.code = code_to_record(file, decision, request).map(Box::new);
+    let leases = file.leases_for(decision, transaction.now);
+    details.rare = RareDetails { leases, ..details.rare().clone() }.boxed();
+    let policy = group.policy(file);
+    if file.note.is(Kind::Item) {
+        details.mode = policy.required().contains(Gate::Review).then_some(Mode::Review);
+    } else {
+        // Approving a plan accepts its mode too.
+        let accepts_mode =
+            decision.gate == Some(Gate::Plan) && decision.event.is_approval() && request.actor.is_user();
+        details.mode = file.note.metadata.mode.filter(|_| accepts_mode).or(Some(policy.mode));
+    }
+    // The audit compares the times of work with those of its plan and its dependencies.
+    let mut earlier = vec![file];
+    if let Some(node) = group.node_of(file) {
+        earlier.extend(group.workflow());
+        earlier.extend(group.dependencies(node).into_iter().filter_map(|id| group.node(id)?.file));
+    }
+    let mut changes = changes(
+        file,
+        decision,
+        request,
+        transaction.stamp_after(earlier.iter().map(|file| &file.note)),
+        details,
+    );
+    let required = decision.gate.filter(|gate| request.actor.is_user() && policy.required().contains(*gate));
+    if let Some(subject) = required.and_then(Gate::subject)
+        && let Some(Change::Log(event)) = changes.last_mut()
+    {
+        attach_covers(event, transaction, group, file, subject, &group.coverage(file, subject, None))?;
+    }
+    Ok(changes)
+}
+
+/// A task records the caller's code when work on it begins, and when the work is handed in.
+fn code_to_record(file: &NoteFile, decision: &Decision, request: &Request) -> Option<CodeState> {
+    let code = request.code.clone().filter(|_| file.note.is(Kind::Task))?;
+    match (decision.from, decision.to) {
+        (_, Status::Running) => Some(CodeState { uncommitted: None, ..code }),
+        // Where no review is required, the tasks that wait for this one still need its commit.
+        (Status::Running, Status::Review | Status::Verified) => Some(code),
+        _ => None,
+    }
+}
+
+pub(super) fn changes(
+    file: &NoteFile,
+    decision: &Decision,
+    request: &Request,
+    at: String,
+    details: Details,
+) -> Vec<Change> {
+    let kind = file.note.kind.unwrap_or(Kind::Task);
+    let mut changes =
+        vec![Change::set(Key::status_of(kind), decision.to.name()), Change::set(Key::UpdatedAt, at.as_str())];
+    if file.note.metadata.claim_expires.is_some() && !kind.keeps_claim(decision.to) {
+        changes.extend([Key::Owner, Key::ClaimExpiresAt].map(|key| Change::set(key, Value::Null)));
+    }
+    if file.note.metadata.dropped && !details.dropped {
+        changes.push(Change::set(Key::Dropped, false));
+    }
+    if file.note.metadata.archived {
+        changes.push(Change::set(Key::Archived, false));
+    }
+    if kind == Kind::Item {
+        changes.extend(item_changes(file, decision));
+    }
+    let details = Details {
+        trigger: decision.trigger,
+        cascade: decision.is_cascade,
+        gate: decision.gate,
+        from: Some(decision.from),
+        ..details
+    };
+    changes.push(Change::Log(request.event(decision.event.name(), file, at, Some(decision.to), details)));
+    changes
+}
+
+fn item_changes(file: &NoteFile, decision: &Decision) -> Vec<Change> {
+    let item = &file.note.metadata;
+    let label = decision.label(&file.settings.config.labels, item.previous_label.as_deref());
+    let blocks = decision.to == Status::Blocked;
+    let mut changes = Vec::new();
+    let mut set = |key, old: Option<&str>, new: Option<&str>| {
+        if old != new {
+            changes.push(Change::set(key, new));
+        }
+    };
+    set(Key::StatusLabel, item.label.as_deref(), label.as_deref());
+    set(Key::PreviousRole, item.previous_role.map(Status::name), blocks.then(|| decision.from.name()));
+    set(Key::PreviousLabel, item.previous_label.as_deref(), item.label.as_deref().filter(|_| blocks));
+    changes
+}
