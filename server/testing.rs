@@ -1,12 +1,14 @@
 //! What the unit tests share.
 
 mod fixture;
+mod repository;
 mod seeded;
 
 use std::ops::Range;
 
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
+pub use repository::TestRepository;
 
 pub use self::fixture::{Fixture, Mark, ROOT, Texts};
 pub use self::seeded::seeded;

@@ -34,13 +34,13 @@ jobs:
           node-version: 22
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
       - name: Build the binary and the wheel
-        run: pipx run maturin build --release --out dist
+        run: pipx run maturin build --profile dist --out dist
       - name: Try the wheel
         run: |
           pipx run --spec dist/*.whl agent-notes --version | grep -Fw "agent-notes ${GITHUB_REF_NAME#v}"
           pipx run --spec dist/*.whl agent-notes check tests/example
       - name: Pack the binary
-        run: tar -czf "dist/agent-notes-$PLATFORM.tar.gz" LICENSE -C target/release "$PROGRAM"
+        run: tar -czf "dist/agent-notes-$PLATFORM.tar.gz" LICENSE -C target/dist "$PROGRAM"
       - name: Pack the extension
         working-directory: editors/vscode
         run: |

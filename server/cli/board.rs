@@ -8,10 +8,12 @@ use clap::ValueEnum;
 use jiff::Timestamp;
 use serde_json::json;
 
+use super::names;
 use super::terminal::{
     BOLD, DIM, RED, YELLOW, harmless, styled, {self},
 };
-use super::{Exit, names};
+use crate::cli::terminal::Exit;
+use crate::engine::archive::archived;
 use crate::model::{Actor, Kind, Priority};
 use crate::ops::show::board::{
     Board, {self},
@@ -56,7 +58,7 @@ pub fn run(arguments: &Arguments) -> Exit {
         Format::Mermaid => terminal::print(&mermaid(&boards))?,
         Format::Text => {
             let mut parts: Vec<_> = boards.iter().map(text).collect();
-            let archived: usize = selection.groups().map(|group| group.archived().count()).sum();
+            let archived: usize = selection.groups().map(|group| archived(&group).count()).sum();
             if archived > 0 && !arguments.all {
                 parts.push(format!("{archived} archived. `--all` shows archived work.\n"));
             }

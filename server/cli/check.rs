@@ -5,11 +5,12 @@ use std::process::ExitCode;
 
 use clap::ValueEnum;
 
+use super::diagnostics;
 use super::terminal::{
     count, {self},
 };
-use super::{CannotRun, Exit, diagnostics};
 use crate::cli::names;
+use crate::cli::terminal::{CannotRun, Exit};
 use crate::model::Severity;
 use crate::ops::load::{Roots, Selection};
 use crate::ops::show::base::Base;

@@ -1,9 +1,10 @@
 //! `agent-notes edit`.
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 use super::consent::Preview;
-use super::{Exit, moves};
+use super::moves;
+use crate::cli::terminal::Exit;
 use crate::model::schema::Thresholds;
 use crate::model::{Complexity, Mode, Priority};
 use crate::ops::write::approval;
@@ -45,7 +46,7 @@ pub struct Arguments {
     #[arg(long, value_name = "TRAIT,…", value_delimiter = ',')]
     traits: Option<Vec<String>>,
     /// A workflow's approval mode. It needs a person at a terminal, and is logged as their approval
-    #[arg(long, value_parser = super::new::modes())]
+    #[arg(long, value_parser = modes())]
     #[arg(conflicts_with_all = ["title", "goal", "criteria", "parent", "depends_on", "priority", "item_type", "tags", "traits", "complexity", "unblock_at", "relates_to"])]
     mode: Option<Mode>,
 }
@@ -97,4 +98,9 @@ pub fn run(arguments: Arguments) -> Exit {
     moves::run(&arguments.note, &Preview::Title(None), None, &|transaction, path, request| {
         revise::edit(transaction, path, &edit, request)
     })
+}
+
+pub fn modes() -> impl TypedValueParser<Value = Mode> {
+    let names = Mode::ALL.iter().map(|mode| PossibleValue::new(mode.name()).help(mode.meaning()));
+    PossibleValuesParser::new(names).map(|name| Mode::parse(&name).unwrap_or(Mode::Manual))
 }

@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use super::Exit;
 use super::board::{line, viewer};
 use super::terminal::{
     BOLD, DIM, styled, {self},
 };
 use crate::cli::names;
+use crate::cli::terminal::Exit;
 use crate::ops::show::board::Inbox;
 use crate::ops::show::card::{Card, Viewer};
 use crate::vault::Loader;

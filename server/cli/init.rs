@@ -5,7 +5,8 @@ use std::process::ExitCode;
 
 use clap::ValueEnum;
 
-use super::{CannotRun, Exit, terminal};
+use super::terminal;
+use crate::cli::terminal::{CannotRun, Exit};
 use crate::setup::{Client, Outcome, Project, Setup, read_public_key};
 
 #[derive(clap::Args)]
@@ -31,12 +32,12 @@ pub fn run(arguments: &Arguments) -> Exit {
     let setup = Setup {
         folder: project.folder(arguments.folder.as_deref()).map_err(CannotRun)?,
         former_folder: project.folder_of_last_run(),
-        clients: Client::value_variants().iter().copied().filter(is_asked).collect(),
         approvers: keys.collect::<Result<_, _>>().map_err(CannotRun)?,
         dry_run: arguments.dry_run,
         project,
     };
-    let steps = setup.run();
+    let clients: Vec<_> = Client::value_variants().iter().copied().filter(is_asked).collect();
+    let steps = setup.run(&clients);
     let (created, updated) =
         if setup.dry_run { ("would create", "would update") } else { ("created", "updated") };
     let (mut has_written, mut has_failed) = (false, false);
@@ -59,7 +60,7 @@ pub fn run(arguments: &Arguments) -> Exit {
         }
     }
     if has_written && !setup.dry_run {
-        let advice = setup.advice();
+        let advice = setup.advice(&clients);
         terminal::print(&format!("\n{}\n", advice.join("\n")))?;
     }
     Ok(if has_failed { ExitCode::FAILURE } else { ExitCode::SUCCESS })

@@ -4,7 +4,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use super::{CannotRun, Exit, terminal};
+use super::terminal;
+use crate::cli::terminal::{CannotRun, Exit};
 use crate::git::{
     Failure, {self},
 };

@@ -26,6 +26,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use self::consent::Preview;
+use crate::cli::terminal::{CannotRun, Exit};
 use crate::model::Move;
 use crate::ops::show::code::Caller;
 use crate::ops::write::{approval, archive, revise, tree};
@@ -140,11 +141,6 @@ enum Command {
     /// Print a completion script for your shell
     Completions { shell: clap_complete::Shell },
 }
-
-/// Why a command could not run at all.
-struct CannotRun(String);
-
-type Exit = Result<ExitCode, CannotRun>;
 
 pub fn run() -> ExitCode {
     let command = match Cli::try_parse() {

@@ -9,11 +9,12 @@ use serde_json::json;
 use super::consent::{
     Preview, {self},
 };
+use super::names;
 use super::names::ACTOR;
 use super::terminal::{
     YELLOW, harmless, styled, {self},
 };
-use super::{Exit, names};
+use crate::cli::terminal::Exit;
 use crate::model::{Actor, Move, Refusal};
 use crate::note::Remark;
 use crate::ops::load::Roots;

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::terminal;
-use crate::cli::CannotRun;
+use crate::cli::terminal::CannotRun;
 use crate::engine::require_live;
 use crate::index::NoteFile;
 use crate::model::{Actor, Refusal};

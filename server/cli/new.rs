@@ -4,17 +4,17 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::Subcommand;
-use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
-use super::{Exit, consent, edit, moves, names, terminal};
+use super::{consent, edit, moves, names, terminal};
 use crate::cli::names::ACTOR;
+use crate::cli::terminal::Exit;
 use crate::model::{Actor, Complexity, Mode, Priority, Refusal};
 use crate::ops::load::Roots;
 use crate::ops::write;
 use crate::ops::write::scaffold::{
     Created, NewItem, NewTask, NewWorkflow, {self},
 };
-use crate::ops::write::{Outcome, Request};
+use crate::ops::write::{Outcome, Request, revise};
 use crate::vault::{Loader, walk};
 
 #[derive(clap::Args)]
@@ -60,7 +60,7 @@ enum What {
         #[arg(long, value_name = "TEXT")]
         goal: Option<String>,
         /// Which gates need the user's approval [default: plan]
-        #[arg(long, value_parser = modes())]
+        #[arg(long, value_parser = edit::modes())]
         mode: Option<Mode>,
         /// A task to start with; may be repeated [default: one planning task]
         #[arg(long = "task", value_name = "TITLE")]
@@ -109,11 +109,6 @@ enum What {
     },
 }
 
-pub fn modes() -> impl TypedValueParser<Value = Mode> {
-    let names = Mode::ALL.iter().map(|mode| PossibleValue::new(mode.name()).help(mode.meaning()));
-    PossibleValuesParser::new(names).map(|name| Mode::parse(&name).unwrap_or(Mode::Manual))
-}
-
 fn create(what: What, id: Option<String>) -> Outcome<Created> {
     match what {
         What::Workflow { title, folder, goal, mode, tasks } => {
@@ -144,7 +139,7 @@ fn create(what: What, id: Option<String>) -> Outcome<Created> {
             let roots = Roots::around(&path);
             let actor = author_of_task(&roots, &path, &new)?;
             write::transact(&roots, &path, None, |transaction| {
-                scaffold::add_task(transaction, &path, &new, &actor)
+                revise::add_task(transaction, &path, &new, &actor)
             })
         }
         What::Run { workflow, title, command } => {
@@ -184,7 +179,7 @@ fn author_of_task(roots: &Roots, workflow: &Path, task: &NewTask) -> Result<Acto
         return Ok(script);
     }
     let created = write::dry_run(roots, workflow, |transaction| {
-        scaffold::add_task(transaction, workflow, task, &script)
+        revise::add_task(transaction, workflow, task, &script)
     })?;
     let question = format!(
         "Approve {} {} as a part of the plan? [y/N] ",

@@ -6,7 +6,8 @@ use std::process::ExitCode;
 use super::terminal::{
     BOLD, DIM, harmless, styled, {self},
 };
-use super::{CannotRun, Exit, board, edit, names};
+use super::{board, edit, names};
+use crate::cli::terminal::{CannotRun, Exit};
 use crate::engine::Filter;
 use crate::model::Priority;
 use crate::ops::show::search::{MatchedIn, Search, SearchHit, SearchResults, USUAL_LIMIT};

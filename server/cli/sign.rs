@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use super::Exit;
 use super::consent::{
     Preview, {self},
 };
@@ -12,6 +11,7 @@ use super::terminal::{
     harmless, {self},
 };
 use crate::cli::names;
+use crate::cli::terminal::Exit;
 use crate::model::{Actor, Reason, Refusal};
 use crate::ops::load::{LoadedNote, Roots};
 use crate::ops::write::{Request, approval};

@@ -9,13 +9,19 @@ use clap::builder::styling::{AnsiColor, Style};
 use serde::Serialize;
 use serde_json::json;
 
-use super::{CannotRun, Exit};
 use crate::model::Refusal;
 
 pub const BOLD: Style = Style::new().bold();
 pub const DIM: Style = Style::new().dimmed();
 pub const RED: Style = AnsiColor::Red.on_default().bold();
 pub const YELLOW: Style = AnsiColor::Yellow.on_default().bold();
+pub const REMOVED: Style = AnsiColor::Red.on_default();
+pub const ADDED: Style = AnsiColor::Green.on_default();
+
+/// Why a command could not run at all.
+pub struct CannotRun(pub String);
+
+pub type Exit = Result<ExitCode, CannotRun>;
 
 /// Puts a visible stand-in of the same length in bytes for each control character, so that spans still fit.
 pub fn harmless(text: &str) -> String {

@@ -19,42 +19,40 @@ impl NoteFile {
     }
 }
 
-impl<'a> Group<'a> {
-    /// True for an archived item, and for an archived workflow with all its notes.
-    pub fn is_archived(&self, file: &NoteFile) -> bool {
-        let mark_counts =
-            |marked: &NoteFile| marked.note.metadata.archived && self.require_archivable(marked).is_ok();
-        match self.head {
-            Some(head) => *self.archived.get_or_init(|| mark_counts(head)),
-            None => mark_counts(file),
-        }
+/// True for an archived item, and for an archived workflow with all its notes.
+pub fn is_archived(group: &Group, file: &NoteFile) -> bool {
+    let mark_counts =
+        |marked: &NoteFile| marked.note.metadata.archived && require_archivable(group, marked).is_ok();
+    match group.head {
+        Some(head) => *group.archived.get_or_init(|| mark_counts(head)),
+        None => mark_counts(file),
     }
+}
 
-    /// The workflow, or the items, whose mark counts.
-    pub fn archived(&self) -> impl Iterator<Item = &'a NoteFile> {
-        self.members.iter().copied().filter(|file| file.note.metadata.archived && self.is_archived(file))
+/// The workflow, or the items, whose mark counts.
+pub fn archived<'a>(group: &Group<'a>) -> impl Iterator<Item = &'a NoteFile> {
+    group.members.iter().copied().filter(|file| file.note.metadata.archived && is_archived(group, file))
+}
+
+pub fn require_archivable(group: &Group, file: &NoteFile) -> Result<(), Refusal> {
+    group.require_writable(file)?;
+    file.require_own_mark()?;
+    let (id, status) = (file.id(), file.note.node.status.as_str());
+    let refuse = |message: String| Err(Refusal::new(Reason::InvalidTransition, message));
+    let is_item = file.note.is(Kind::Item);
+    if !matches!(file.note.status(), Some(Status::Terminal | Status::Done | Status::Cancelled)) {
+        let ends = if is_item { "`terminal`" } else { "`done` or `cancelled`" };
+        return refuse(format!("`{id}` is `{status}`. It can be archived once it is {ends}."));
     }
-
-    pub fn require_archivable(&self, file: &NoteFile) -> Result<(), Refusal> {
-        self.require_writable(file)?;
-        file.require_own_mark()?;
-        let (id, status) = (file.id(), file.note.node.status.as_str());
-        let refuse = |message: String| Err(Refusal::new(Reason::InvalidTransition, message));
-        let is_item = file.note.is(Kind::Item);
-        if !matches!(file.note.status(), Some(Status::Terminal | Status::Done | Status::Cancelled)) {
-            let ends = if is_item { "`terminal`" } else { "`done` or `cancelled`" };
-            return refuse(format!("`{id}` is `{status}`. It can be archived once it is {ends}."));
-        }
-        if !self.vouches_for(file) {
-            return refuse(format!(
-                "The log of `{id}` does not show `{status}` being legally reached. `agent-notes check` says what to mend."
-            ));
-        }
-        let covered = if is_item { &[file][..] } else { &self.members };
-        match covered.iter().find(|member| self.awaits_decision(member)) {
-            Some(waiting) => refuse(format!("`{}` waits for a decision. Decide on it first.", waiting.id())),
-            None => Ok(()),
-        }
+    if !group.vouches_for(file) {
+        return refuse(format!(
+            "The log of `{id}` does not show `{status}` being legally reached. `agent-notes check` says what to mend."
+        ));
+    }
+    let covered = if is_item { &[file][..] } else { &group.members };
+    match covered.iter().find(|member| group.awaits_decision(member)) {
+        Some(waiting) => refuse(format!("`{}` waits for a decision. Decide on it first.", waiting.id())),
+        None => Ok(()),
     }
 }
 
@@ -64,7 +62,9 @@ impl Index {
         let homes: FxHashSet<_> = marked.map(|file| self.home_of_file(file)).collect();
         let mut paths = FxHashSet::default();
         for group in homes.iter().map(|home| self.group(home)) {
-            paths.extend(group.members.iter().filter(|file| group.is_archived(file)).map(|file| &*file.path));
+            paths.extend(
+                group.members.iter().filter(|file| is_archived(&group, file)).map(|file| &*file.path),
+            );
         }
         paths
     }

@@ -3,6 +3,7 @@
 use jiff::Timestamp;
 use rustc_hash::FxHashMap;
 
+use crate::engine::leases::contention_with;
 use crate::engine::{Conditions, Decision, Group, Node, Unmet};
 use crate::index::NoteFile;
 use crate::model::Status::{Queue, Review, Terminal, Work};
@@ -36,58 +37,56 @@ struct Ascent<'g, 'a> {
     reached: FxHashMap<&'a str, Status>,
 }
 
-impl<'a> Group<'a> {
-    /// `cut_off` names a file in the folder that seems to be the start of an item, and is no note yet.
-    pub fn cascade(
-        &self,
-        id: &str,
-        mut cause: Cause,
-        actor: &Actor,
-        now: Timestamp,
-        cut_off: Option<&str>,
-    ) -> Cascade<'a> {
-        let mut cascade = Cascade::default();
-        let Some(mut child) = self.node(id).filter(|_| self.is_of_items()) else { return cascade };
-        let mut ascent = Ascent {
-            group: self,
-            actor,
-            now,
-            began_with_cancel: matches!(cause, Cause::Moved(step) if step.trigger == Some(Trigger::Cancel)),
-            unreadable: self
-                .members
-                .iter()
-                .find(|member| !member.note.is_readable())
-                .map(|member| member.name())
-                .or(cut_off),
-            children: self.children(),
-            reached: child.status().map(|status| (child.id(), status)).into_iter().collect(),
-        };
-        while let Some((parent, file)) = ascent.parent_of(child) {
-            match ascent.follow(file, cause) {
-                Ok(Some(step)) => {
-                    ascent.reached.insert(parent.id(), step.to);
-                    cascade.steps.push((file, step));
-                    cause = Cause::Moved(step);
-                    child = parent;
-                }
-                outcome => {
-                    cascade.held_back = outcome.err().map(|refusal| (file, refusal));
-                    break;
-                }
+/// `cut_off` names a file in the folder that seems to be the start of an item, and is no note yet.
+pub fn cascade<'a>(
+    group: &Group<'a>,
+    id: &str,
+    mut cause: Cause,
+    actor: &Actor,
+    now: Timestamp,
+    cut_off: Option<&str>,
+) -> Cascade<'a> {
+    let mut cascade = Cascade::default();
+    let Some(mut child) = group.node(id).filter(|_| group.is_of_items()) else { return cascade };
+    let mut ascent = Ascent {
+        group,
+        actor,
+        now,
+        began_with_cancel: matches!(cause, Cause::Moved(step) if step.trigger == Some(Trigger::Cancel)),
+        unreadable: group
+            .members
+            .iter()
+            .find(|member| !member.note.is_readable())
+            .map(|member| member.name())
+            .or(cut_off),
+        children: children(group),
+        reached: child.status().map(|status| (child.id(), status)).into_iter().collect(),
+    };
+    while let Some((parent, file)) = ascent.parent_of(child) {
+        match ascent.follow(file, cause) {
+            Ok(Some(step)) => {
+                ascent.reached.insert(parent.id(), step.to);
+                cascade.steps.push((file, step));
+                cause = Cause::Moved(step);
+                child = parent;
+            }
+            outcome => {
+                cascade.held_back = outcome.err().map(|refusal| (file, refusal));
+                break;
             }
         }
-        cascade
     }
+    cascade
+}
 
-    pub(super) fn children(&self) -> FxHashMap<&'a str, Vec<&Node<'a>>> {
-        let mut children: FxHashMap<_, Vec<_>> = FxHashMap::default();
-        for node in &self.nodes {
-            if let Some(parent) = node.entry.parent_id() {
-                children.entry(parent).or_default().push(node);
-            }
+pub(super) fn children<'g, 'a>(group: &'g Group<'a>) -> FxHashMap<&'a str, Vec<&'g Node<'a>>> {
+    let mut children: FxHashMap<_, Vec<_>> = FxHashMap::default();
+    for node in &group.nodes {
+        if let Some(parent) = node.entry.parent_id() {
+            children.entry(parent).or_default().push(node);
         }
-        children
     }
+    children
 }
 
 impl<'g, 'a> Ascent<'g, 'a> {
@@ -147,7 +146,8 @@ impl<'g, 'a> Ascent<'g, 'a> {
             }
         }
         let at_work = self.reached.iter().filter(|(_, role)| **role == Work).map(|(id, _)| *id);
-        conditions.contention = conditions.contention.or_else(|| self.group.contention_with(parent, at_work));
+        conditions.contention =
+            conditions.contention.or_else(|| contention_with(self.group, parent, at_work));
         Some(conditions)
     }
 

@@ -1,12 +1,11 @@
-//! Claims: who holds a task or item, who may take it, and what is free.
+//! Claims: who holds a task or item, and until when.
 
 use jiff::Timestamp;
 
 use super::rework::awaits_rework;
-use crate::engine::{Conditions, Group};
 use crate::index::NoteFile;
 use crate::model::wording::excerpt;
-use crate::model::{Actor, EventKind, Kind, Move, Reason, Refusal, RefusalDetails, Status, Trigger};
+use crate::model::{Actor, EventKind, Kind, Reason, Refusal, RefusalDetails, Status};
 use crate::note::Note;
 
 pub const DEFAULT_SECONDS: i64 = 900;
@@ -106,79 +105,4 @@ pub(super) fn is_open_to_claims(note: &Note) -> bool {
 fn was_claimed(note: &Note) -> bool {
     let last = note.log.iter().rfind(|event| event.is_state_event || event.is(EventKind::ClaimReleased));
     note.metadata.claim_expires.is_some() || last.is_some_and(|event| !event.is_state_event)
-}
-
-impl Conditions {
-    /// The moves that bring a note to where `actor` can hold it. Each is judged when it is made.
-    pub fn way_to_claim(&self, note: &Note, actor: &Actor) -> Result<Vec<Move>, Refusal> {
-        self.require_claimable()?;
-        if let Some(claim) = &self.claim {
-            claim.admit(actor, Reason::ClaimContention)?;
-        }
-        self.require_not_taken(actor)?;
-        self.require_open_workflow(actor)?;
-        let way = match self.status() {
-            Some(status) if self.kind.keeps_claim(status) => Vec::new(),
-            Some(Status::Todo) => vec![Move::to(Status::Ready), Move::to(Status::Claimed)],
-            Some(Status::Ready) => vec![Move::to(Status::Claimed)],
-            Some(Status::Blocked) if awaits_rework(note) => vec![Move::to(Status::Claimed)],
-            _ => {
-                let status = excerpt(note.node.status.as_str());
-                let message =
-                    format!("`{}` cannot be claimed while it is `{status}`. Take other work.", note.id());
-                return Err(Refusal::new(Reason::InvalidTransition, message));
-            }
-        };
-        self.require_trust(actor)?;
-        self.require_approved_content(Status::Claimed, actor)?;
-        Ok(way)
-    }
-
-    /// Whether there is a claim for `actor` to release.
-    pub fn can_release(&self, actor: &Actor) -> Result<bool, Refusal> {
-        self.require_claimable()?;
-        let Some(claim) = &self.claim else { return Ok(false) };
-        claim.admit(actor, Reason::NotClaimHolder).map(|()| true)
-    }
-
-    fn require_claimable(&self) -> Result<(), Refusal> {
-        if matches!(self.kind, Kind::Task | Kind::Item) {
-            return Ok(());
-        }
-        Err(Refusal::new(Reason::Ungoverned, "Only a task or an item can be claimed."))
-    }
-
-    /// Whether any agent could claim the note and start work on it, having filled the required notes first.
-    fn require_startable(mut self, note: &Note) -> Result<(), Refusal> {
-        let anyone = &Actor::agent("");
-        self.sections.missing.clear();
-        for step in self.way_to_claim(note, anyone)? {
-            self.status = Ok(self.decide(&step, anyone)?.to);
-        }
-        // Work that someone else began must meet all that a new start would.
-        let (from, start) = match (self.kind, self.status()) {
-            (Kind::Task, _) => (Status::Claimed, Move::to(Status::Running)),
-            (_, Some(Status::Review)) => (Status::Review, Move::by(Trigger::Start)),
-            _ => (Status::Queue, Move::by(Trigger::Start)),
-        };
-        self.status = Ok(from);
-        self.decide(&start, anyone).map(drop)
-    }
-}
-
-impl<'a> Group<'a> {
-    /// Whether it is offered to agents now.
-    pub fn is_free_work(&self, file: &NoteFile, now: Timestamp) -> bool {
-        let is_startable = |conditions: Conditions| conditions.require_startable(&file.note).is_ok();
-        is_open_to_claims(&file.note)
-            && self.offers_work()
-            && self.require_writable(file).is_ok()
-            && self.conditions(file, Some(now)).is_some_and(is_startable)
-            && !self.waits_for_children(file)
-    }
-
-    /// In the order of the plan.
-    pub fn free_work(&self, now: Timestamp) -> Vec<&'a NoteFile> {
-        self.nodes.iter().filter_map(|node| node.file).filter(|file| self.is_free_work(file, now)).collect()
-    }
 }

@@ -1,23 +1,13 @@
 //! Whether a dependency is met.
 
-use jiff::Timestamp;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
-use crate::engine::{Conditions, Group, Node};
+use crate::engine::approval::hold::has_unknown_approval;
+use crate::engine::{Conditions, Group, Node, Unmet};
 use crate::model::schema::THRESHOLDS;
 use crate::model::wording::excerpt;
 use crate::model::{Code, Gate, Kind, Refusal, RefusalDetails, Status};
 use crate::note::Entry;
-
-/// A dependency that is not finished.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Unmet {
-    pub id: String,
-    /// Its status, or why it has none.
-    pub status: String,
-    /// It is held unfinished only because of a fault that is reported elsewhere.
-    pub by_fault: bool,
-}
 
 impl Node<'_> {
     /// The role from which a dependency counts as met, if that is before its end.
@@ -56,7 +46,7 @@ impl<'a> Group<'a> {
                 if is_unsigned { "not signed" } else { "not by its log" }
             ));
         }
-        if node.file.is_some_and(|file| self.has_unknown_approval(file)) {
+        if node.file.is_some_and(|file| has_unknown_approval(self, file)) {
             return by_fault("its approval cannot be read");
         }
         if self.is_of_items() {
@@ -101,15 +91,6 @@ impl<'a> Group<'a> {
                 && !self.is_contradicted(dependency)
         };
         (unmet.by_fault || !self.node(id).is_some_and(is_far_enough)).then_some(unmet)
-    }
-
-    /// The notes that waited for one of those that `moved`, each from this status, and can now be started.
-    pub fn unblocked_by(&self, moved: &FxHashMap<&str, Status>, now: Timestamp) -> Vec<&'a str> {
-        let is_unblocked = |node: &&Node<'a>| {
-            node.entry.dependency_ids().any(|id| moved.get(id).is_some_and(|from| !node.is_met_by(id, *from)))
-                && node.file.is_some_and(|file| self.is_free_work(file, now))
-        };
-        self.planned().filter(is_unblocked).map(Node::id).collect()
     }
 }
 

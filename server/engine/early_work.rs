@@ -12,41 +12,39 @@ pub enum EarlyWork<'a> {
     BeforeDependency { event: usize, id: &'a str },
 }
 
-impl<'a> Group<'a> {
-    pub fn early_work(&self, file: &NoteFile) -> Vec<EarlyWork<'a>> {
-        let Some((event, start)) = start_of_finished_work(&file.note) else { return Vec::new() };
-        let Some(node) = self.node_of(file) else { return Vec::new() };
-        let mut early = Vec::new();
-        if self.began_before_plan(file, start) {
-            early.push(EarlyWork::BeforePlan { event });
-        }
-        for id in self.dependencies(node).into_iter().filter(|id| node.threshold_for(id).is_none()) {
-            let Some(dependency) = self.node(id).filter(|node| !node.ambiguous) else { continue };
-            let Some(status) = dependency.status() else { continue };
-            let log = dependency.file.map_or(&[][..], |file| &file.note.log);
-            if came_before(start, log, Status::is_finished).unwrap_or(!status.is_finished()) {
-                early.push(EarlyWork::BeforeDependency { event, id });
-            }
-        }
-        early
+pub fn early_work<'a>(group: &Group<'a>, file: &NoteFile) -> Vec<EarlyWork<'a>> {
+    let Some((event, start)) = start_of_finished_work(&file.note) else { return Vec::new() };
+    let Some(node) = group.node_of(file) else { return Vec::new() };
+    let mut early = Vec::new();
+    if began_before_plan(group, file, start) {
+        early.push(EarlyWork::BeforePlan { event });
     }
+    for id in group.dependencies(node).into_iter().filter(|id| node.threshold_for(id).is_none()) {
+        let Some(dependency) = group.node(id).filter(|node| !node.ambiguous) else { continue };
+        let Some(status) = dependency.status() else { continue };
+        let log = dependency.file.map_or(&[][..], |file| &file.note.log);
+        if came_before(start, log, Status::is_finished).unwrap_or(!status.is_finished()) {
+            early.push(EarlyWork::BeforeDependency { event, id });
+        }
+    }
+    early
+}
 
-    fn began_before_plan(&self, task: &NoteFile, start: &LogEntry) -> bool {
-        let Some(workflow) = self.workflow().filter(|workflow| workflow.note.status().is_some()) else {
-            return false;
-        };
-        // The user may start work whenever they like, but a start is not signed, so anyone can say it was theirs.
-        let is_believed = self.approvers(task).is_none();
-        let policy = if is_believed { self.policy(task).at_the_time_of(start) } else { self.policy(task) };
-        if start.actor.is_user() && is_believed
-            || !self.knows_policy(task)
-            || !policy.required().contains(Gate::Plan)
-        {
-            return false;
-        }
-        let is_past_plan = |status| matches!(status, Status::Ready | Status::Running);
-        came_before(start, &workflow.note.log, is_past_plan).unwrap_or(!self.plan_passed())
+fn began_before_plan(group: &Group, task: &NoteFile, start: &LogEntry) -> bool {
+    let Some(workflow) = group.workflow().filter(|workflow| workflow.note.status().is_some()) else {
+        return false;
+    };
+    // The user may start work whenever they like, but a start is not signed, so anyone can say it was theirs.
+    let is_believed = group.approvers(task).is_none();
+    let policy = if is_believed { group.policy(task).at_the_time_of(start) } else { group.policy(task) };
+    if start.actor.is_user() && is_believed
+        || !group.knows_policy(task)
+        || !policy.required().contains(Gate::Plan)
+    {
+        return false;
     }
+    let is_past_plan = |status| matches!(status, Status::Ready | Status::Running);
+    came_before(start, &workflow.note.log, is_past_plan).unwrap_or(!group.plan_passed())
 }
 
 /// The last event that needed the plan and the dependencies: a task's start, or an item's completion.

@@ -3,7 +3,9 @@
 use jiff::Timestamp;
 use rustc_hash::FxHashSet;
 
-use crate::engine::cycles::Link;
+use crate::engine::cycles::{Link, cycles};
+use crate::engine::free_work::is_free_work;
+use crate::engine::worktrees::is_copy;
 use crate::engine::{Group, Node};
 use crate::index::NoteFile;
 use crate::model::{Actor, Gate, Kind, Status};
@@ -55,21 +57,21 @@ impl<'a> Group<'a> {
 
     /// The workflow comes first, and then what is most urgent.
     pub fn inbox(&self, now: Timestamp) -> Vec<(Tray, &'a NoteFile)> {
-        if self.is_copy() {
+        if is_copy(self) {
             return Vec::new();
         }
         if self.workflow_end().is_some() {
             return self.waiting().map(|file| (Tray::Waiting, file)).collect();
         }
         let looped: FxHashSet<_> =
-            self.cycles(Link::Dependency).into_iter().flatten().map(|at| self.nodes[at].id()).collect();
+            cycles(self, Link::Dependency).into_iter().flatten().map(|at| self.nodes[at].id()).collect();
         let mut inbox = Vec::new();
         for file in self.members.iter().copied() {
             if self.waiting_at(file).is_some() {
                 inbox.push((Tray::Waiting, file));
             } else if self.is_stuck(file, &looped) {
                 inbox.push((Tray::Stuck, file));
-            } else if self.is_free_work(file, now) && !lacks_notes_to_start(file) {
+            } else if is_free_work(self, file, now) && !lacks_notes_to_start(file) {
                 inbox.push((Tray::Ready, file));
             }
         }

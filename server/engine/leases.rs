@@ -118,73 +118,71 @@ fn contention(key: &str, holder: &str, place: &str, left_ms: u64) -> Refusal {
     }
 }
 
-impl<'a> Group<'a> {
-    /// Why the item cannot have its resources now. Of several leases it names the one that ends last.
-    pub(super) fn resource_contention(&self, file: &NoteFile, now: Timestamp) -> Option<Refusal> {
-        let config = &file.settings.config;
-        if config.has_unknown_resources && file.note.is(Kind::Item) {
-            let message = "The config cannot be read, so the item's resources are unknown. Mend it first; `agent-notes check` shows where.";
-            return Some(Refusal::new(Code::InvalidConfig, message));
-        }
-        let holders = self.index.holders.get(config.path.as_deref()?)?;
-        let wanted = file.exclusive_keys();
-        if wanted.is_empty() {
-            return None;
-        }
-        let own: FxHashSet<_> = file.note.leases().filter_map(|lease| lease.excludes_until(now)).collect();
-        let others = holders.iter().filter(|holder| holder.path != file.real_path());
-        if let Some(holder) = others.clone().find(|holder| holder.leases.is_none()) {
-            let (name, place) = (excerpt(name_of(&holder.path)), holder.place(file));
-            let message = format!("`{name}`{place} cannot be read, and may hold a resource. Mend it first.");
-            return Some(Refusal::new(Code::UnreadableNote, message));
-        }
-        let leases =
-            others.flat_map(|holder| holder.leases.iter().flatten().map(move |lease| (holder, lease)));
-        // Another worktree may show the item's own lease once more.
-        let in_the_way = leases.filter(|(holder, (key, end))| {
-            wanted.contains(key) && *end > now && !(holder.id == file.id() && own.contains(end))
-        });
-        let (holder, (key, end)) = in_the_way.max_by_key(|(_, (_, end))| *end)?;
-        let left_ms = (end.duration_since(now).as_millis() as u64).max(1);
-        Some(contention(key, &holder.id, &holder.place(file), left_ms))
+/// Why the item cannot have its resources now. Of several leases it names the one that ends last.
+pub(super) fn resource_contention(group: &Group, file: &NoteFile, now: Timestamp) -> Option<Refusal> {
+    let config = &file.settings.config;
+    if config.has_unknown_resources && file.note.is(Kind::Item) {
+        let message = "The config cannot be read, so the item's resources are unknown. Mend it first; `agent-notes check` shows where.";
+        return Some(Refusal::new(Code::InvalidConfig, message));
     }
+    let holders = group.index.holders.get(config.path.as_deref()?)?;
+    let wanted = file.exclusive_keys();
+    if wanted.is_empty() {
+        return None;
+    }
+    let own: FxHashSet<_> = file.note.leases().filter_map(|lease| lease.excludes_until(now)).collect();
+    let others = holders.iter().filter(|holder| holder.path != file.real_path());
+    if let Some(holder) = others.clone().find(|holder| holder.leases.is_none()) {
+        let (name, place) = (excerpt(name_of(&holder.path)), holder.place(file));
+        let message = format!("`{name}`{place} cannot be read, and may hold a resource. Mend it first.");
+        return Some(Refusal::new(Code::UnreadableNote, message));
+    }
+    let leases = others.flat_map(|holder| holder.leases.iter().flatten().map(move |lease| (holder, lease)));
+    // Another worktree may show the item's own lease once more.
+    let in_the_way = leases.filter(|(holder, (key, end))| {
+        wanted.contains(key) && *end > now && !(holder.id == file.id() && own.contains(end))
+    });
+    let (holder, (key, end)) = in_the_way.max_by_key(|(_, (_, end))| *end)?;
+    let left_ms = (end.duration_since(now).as_millis() as u64).max(1);
+    Some(contention(key, &holder.id, &holder.place(file), left_ms))
+}
 
-    /// The same, for the leases that the items with these ids take in the very write that would move `file`.
-    pub(super) fn contention_with<'i>(
-        &self,
-        file: &NoteFile,
-        ids: impl Iterator<Item = &'i str>,
-    ) -> Option<Refusal> {
-        let wanted = file.exclusive_keys();
-        if wanted.is_empty() {
-            return None;
-        }
-        ids.filter_map(|id| self.node(id)?.file).find_map(|other| {
-            let is_shared = |resource: &Resource| resource.is_exclusive() && wanted.contains(&resource.key);
-            let shared = other.resources().into_iter().find(is_shared)?;
-            Some(contention(&shared.key, other.id(), "", u64::from(shared.seconds) * 1000))
-        })
+/// The same, for the leases that the items with these ids take in the very write that would move `file`.
+pub(super) fn contention_with<'i>(
+    group: &Group,
+    file: &NoteFile,
+    ids: impl Iterator<Item = &'i str>,
+) -> Option<Refusal> {
+    let wanted = file.exclusive_keys();
+    if wanted.is_empty() {
+        return None;
     }
+    ids.filter_map(|id| group.node(id)?.file).find_map(|other| {
+        let is_shared = |resource: &Resource| resource.is_exclusive() && wanted.contains(&resource.key);
+        let shared = other.resources().into_iter().find(is_shared)?;
+        Some(contention(&shared.key, other.id(), "", u64::from(shared.seconds) * 1000))
+    })
+}
 
-    /// Whether a move of `file` depends on who holds what: for itself, for an ancestor that may follow, or
-    /// for an item that it may unblock.
-    pub fn move_involves_resources(&self, file: &NoteFile) -> bool {
-        let mut line = FxHashSet::from_iter([file.id()]);
-        let mut child = file;
-        while let Some(parent) = child.note.node.parent_id().and_then(|id| self.node(id)?.file)
-            && line.insert(parent.id())
-        {
-            child = parent;
-        }
-        let is_involved = |other: &&NoteFile| {
-            line.contains(other.id()) || other.note.node.dependency_ids().any(|id| line.contains(id))
-        };
-        let may_enter_work = |other: &&NoteFile| other.note.status() != Some(Status::Work);
-        self.of_kind(Kind::Item)
-            .filter(is_involved)
-            .filter(may_enter_work)
-            .any(|other| !other.exclusive_keys().is_empty())
+/// Whether a move of `file` depends on who holds what: for itself, for an ancestor that may follow, or
+/// for an item that it may unblock.
+pub fn move_involves_resources(group: &Group, file: &NoteFile) -> bool {
+    let mut line = FxHashSet::from_iter([file.id()]);
+    let mut child = file;
+    while let Some(parent) = child.note.node.parent_id().and_then(|id| group.node(id)?.file)
+        && line.insert(parent.id())
+    {
+        child = parent;
     }
+    let is_involved = |other: &&NoteFile| {
+        line.contains(other.id()) || other.note.node.dependency_ids().any(|id| line.contains(id))
+    };
+    let may_enter_work = |other: &&NoteFile| other.note.status() != Some(Status::Work);
+    group
+        .of_kind(Kind::Item)
+        .filter(is_involved)
+        .filter(may_enter_work)
+        .any(|other| !other.exclusive_keys().is_empty())
 }
 
 impl Conditions {

@@ -1,39 +1,42 @@
 //! Every decision. Nothing here does I/O, reads a clock or knows a protocol.
 
-mod activity;
+pub mod activity;
 mod approval;
-mod archive;
+pub mod archive;
 pub mod base;
-mod cascade;
+pub mod cascade;
 pub mod claims;
 mod conditions;
 pub mod cycles;
 mod dependencies;
 pub mod direct_edit;
-mod early_work;
+pub mod early_work;
 mod filter;
+pub mod free_work;
+mod gather;
 mod group;
 pub mod history;
 mod ignored_names;
 mod inbox;
 mod item_gate;
 pub mod items;
-mod leases;
+pub mod leases;
 mod moves;
 mod note_limits;
 mod order;
-mod remarks;
-mod rework;
-mod sections;
-mod tree;
+pub mod remarks;
+pub mod rework;
+pub mod sections;
+#[cfg(test)]
+mod tests;
+pub mod tree;
 mod trust;
 mod workflow;
-mod worktrees;
+pub mod worktrees;
 
-pub use approval::{PendingChange, last_decided};
+pub use approval::{PendingChange, decision_to_undo, last_decided};
 pub use cascade::Cause;
-pub use conditions::Conditions;
-pub use dependencies::Unmet;
+pub use conditions::{Conditions, Unmet};
 pub use early_work::EarlyWork;
 pub use filter::Filter;
 pub use group::{Group, Node};

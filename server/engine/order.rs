@@ -19,23 +19,20 @@ impl NoteFile {
     }
 }
 
-impl Group<'_> {
-    /// Whether it has open children. If one of them waits for it, it must go first after all.
-    pub(super) fn waits_for_children(&self, file: &NoteFile) -> bool {
-        let parents = self.open_parents.get_or_init(|| {
-            let (mut parents, mut awaited) = (FxHashSet::default(), FxHashSet::default());
-            for child in self.planned() {
-                let Some(parent) = child.entry.parent_id().filter(|_| self.unmet(child.id()).is_some())
-                else {
-                    continue;
-                };
-                parents.insert(parent);
-                if self.unmet_of(child).iter().any(|unmet| unmet.id == parent) {
-                    awaited.insert(parent);
-                }
+/// Whether it has open children. If one of them waits for it, it must go first after all.
+pub(super) fn waits_for_children(group: &Group, file: &NoteFile) -> bool {
+    let parents = group.open_parents.get_or_init(|| {
+        let (mut parents, mut awaited) = (FxHashSet::default(), FxHashSet::default());
+        for child in group.planned() {
+            let Some(parent) = child.entry.parent_id().filter(|_| group.unmet(child.id()).is_some()) else {
+                continue;
+            };
+            parents.insert(parent);
+            if group.unmet_of(child).iter().any(|unmet| unmet.id == parent) {
+                awaited.insert(parent);
             }
-            &parents - &awaited
-        });
-        parents.contains(file.id())
-    }
+        }
+        &parents - &awaited
+    });
+    parents.contains(file.id())
 }

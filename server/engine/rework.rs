@@ -32,15 +32,12 @@ impl NoteFile {
     }
 }
 
-impl<'a> Group<'a> {
-    /// The rejection that put a task's approved text back, which its workflow logs. It is old news once the task moves.
-    pub fn rejected_change_of(&self, task: &NoteFile) -> Option<&'a LogEntry> {
-        let rejection =
-            self.workflow()?.note.rejection().filter(|event| event.is(EventKind::ChangeRejected))?;
-        let is_open = task.note.is(Kind::Task) && !task.note.status().is_some_and(Status::is_finished);
-        let is_about_task = rejection.details.rare().task.as_deref().map_or(is_open, |id| id == task.id());
-        let has_moved =
-            task.note.state_events().any(|(_, event)| event.at > rejection.at && !event.details.dropped);
-        (is_about_task && !has_moved).then_some(rejection)
-    }
+/// The rejection that put a task's approved text back, which its workflow logs. It is old news once the task moves.
+pub fn rejected_change_of<'a>(group: &Group<'a>, task: &NoteFile) -> Option<&'a LogEntry> {
+    let rejection = group.workflow()?.note.rejection().filter(|event| event.is(EventKind::ChangeRejected))?;
+    let is_open = task.note.is(Kind::Task) && !task.note.status().is_some_and(Status::is_finished);
+    let is_about_task = rejection.details.rare().task.as_deref().map_or(is_open, |id| id == task.id());
+    let has_moved =
+        task.note.state_events().any(|(_, event)| event.at > rejection.at && !event.details.dropped);
+    (is_about_task && !has_moved).then_some(rejection)
 }

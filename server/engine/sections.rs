@@ -2,6 +2,7 @@
 
 use jiff::Timestamp;
 
+use crate::engine::worktrees::claim_on;
 use crate::engine::{Conditions, Group};
 use crate::index::NoteFile;
 use crate::model::schema::{RequiredSections, SectionSpecs, phases_before};
@@ -36,19 +37,22 @@ impl NoteFile {
     }
 }
 
-impl Group<'_> {
-    /// Whether `actor` may put other text in place of what a section holds. Adding text takes nothing from
-    /// whoever holds the claim, so anyone may.
-    pub fn may_replace_section(&self, file: &NoteFile, actor: &Actor, now: Timestamp) -> Result<(), Refusal> {
-        let Some(claim) = self.claim_on(file, now) else { return Ok(()) };
-        claim.admit(actor, Reason::NotClaimHolder).map_err(|refusal| Refusal {
-            message: format!(
-                "{} Meanwhile you can `append` to this section, but not replace it.",
-                refusal.message
-            ),
-            ..refusal
-        })
-    }
+/// Whether `actor` may put other text in place of what a section holds. Adding text takes nothing from
+/// whoever holds the claim, so anyone may.
+pub fn may_replace_section(
+    group: &Group,
+    file: &NoteFile,
+    actor: &Actor,
+    now: Timestamp,
+) -> Result<(), Refusal> {
+    let Some(claim) = claim_on(group, file, now) else { return Ok(()) };
+    claim.admit(actor, Reason::NotClaimHolder).map_err(|refusal| Refusal {
+        message: format!(
+            "{} Meanwhile you can `append` to this section, but not replace it.",
+            refusal.message
+        ),
+        ..refusal
+    })
 }
 
 impl Conditions {

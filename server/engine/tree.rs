@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Group, Node};
+use crate::engine::cascade::children;
 
 pub struct TreeStep<'a> {
     pub node: Node<'a>,
@@ -12,24 +13,22 @@ pub struct TreeStep<'a> {
     pub waits_for: Vec<&'a str>,
 }
 
-impl<'a> Group<'a> {
-    /// Each step comes after those that it waits for. Steps that wait for each other come last.
-    pub fn tree_in_order(&self, root: &str) -> Vec<TreeStep<'a>> {
-        let children = self.children();
-        let children_of = |node: &Node| children.get(node.id()).into_iter().flatten().copied();
-        let mut members = Vec::from_iter(self.node(root));
-        let mut inside = FxHashSet::from_iter(members.iter().map(|node| node.id()));
-        let mut next = 0;
-        while let Some(node) = members.get(next).copied() {
-            members.extend(children_of(node).filter(|child| inside.insert(child.id())));
-            next += 1;
-        }
-        let step = |node: &Node<'a>| {
-            let dependencies = self.dependencies(node).into_iter().filter(|id| inside.contains(id));
-            TreeStep { node: *node, waits_for: dependencies.chain(children_of(node).map(Node::id)).collect() }
-        };
-        in_order(members.into_iter().map(step).collect())
+/// Each step comes after those that it waits for. Steps that wait for each other come last.
+pub fn tree_in_order<'a>(group: &Group<'a>, root: &str) -> Vec<TreeStep<'a>> {
+    let children = children(group);
+    let children_of = |node: &Node| children.get(node.id()).into_iter().flatten().copied();
+    let mut members = Vec::from_iter(group.node(root));
+    let mut inside = FxHashSet::from_iter(members.iter().map(|node| node.id()));
+    let mut next = 0;
+    while let Some(node) = members.get(next).copied() {
+        members.extend(children_of(node).filter(|child| inside.insert(child.id())));
+        next += 1;
     }
+    let step = |node: &Node<'a>| {
+        let dependencies = group.dependencies(node).into_iter().filter(|id| inside.contains(id));
+        TreeStep { node: *node, waits_for: dependencies.chain(children_of(node).map(Node::id)).collect() }
+    };
+    in_order(members.into_iter().map(step).collect())
 }
 
 fn in_order(steps: Vec<TreeStep>) -> Vec<TreeStep> {

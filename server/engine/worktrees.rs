@@ -43,47 +43,45 @@ pub(super) fn is_ahead_of(note: &Note, other: &Note) -> bool {
         .any(|step| !other.log.iter().rev().any(|own| own.is_same_event(step)))
 }
 
-impl<'a> Group<'a> {
-    pub fn is_copy(&self) -> bool {
-        self.members.first().is_some_and(|member| member.settings.holds_copies())
-    }
+pub fn is_copy(group: &Group) -> bool {
+    group.members.first().is_some_and(|member| member.settings.holds_copies())
+}
 
-    /// The twins, other than those that only lag behind this note or another twin.
-    fn current_twins(&self, file: &NoteFile) -> Vec<&'a Twin> {
-        let twins = self.index.twins.get(&*file.path).map_or(&[][..], |twins| twins);
-        let lags = |twin: &Twin| {
-            let mut all = twins.iter().map(|other| &other.note).chain([&file.note]);
-            all.any(|other| is_ahead_of(other, &twin.note) && !is_ahead_of(&twin.note, other))
-        };
-        twins.iter().filter(|twin| !lags(twin)).collect()
-    }
+/// The twins, other than those that only lag behind this note or another twin.
+fn current_twins<'a>(group: &Group<'a>, file: &NoteFile) -> Vec<&'a Twin> {
+    let twins = group.index.twins.get(&*file.path).map_or(&[][..], |twins| twins);
+    let lags = |twin: &Twin| {
+        let mut all = twins.iter().map(|other| &other.note).chain([&file.note]);
+        all.any(|other| is_ahead_of(other, &twin.note) && !is_ahead_of(&twin.note, other))
+    };
+    twins.iter().filter(|twin| !lags(twin)).collect()
+}
 
-    /// The claim that holds on a note, in this worktree or another.
-    pub fn claim_on(&self, file: &NoteFile, now: Timestamp) -> Option<Claim> {
-        let claim_of = |twin: &Twin| {
-            // A twin with this note's log may have renewed the same claim, which leaves no event.
-            let worktree = is_ahead_of(&twin.note, &file.note).then(|| excerpt(name_of(&twin.checkout)));
-            Some(Claim { worktree, ..Claim::of(&twin.note, now)? })
-        };
-        let claims = self.current_twins(file).into_iter().filter_map(claim_of).chain(file.claim(now));
-        claims.max_by_key(|claim| (claim.worktree.is_some(), claim.left_ms))
-    }
+/// The claim that holds on a note, in this worktree or another.
+pub fn claim_on(group: &Group, file: &NoteFile, now: Timestamp) -> Option<Claim> {
+    let claim_of = |twin: &Twin| {
+        // A twin with this note's log may have renewed the same claim, which leaves no event.
+        let worktree = is_ahead_of(&twin.note, &file.note).then(|| excerpt(name_of(&twin.checkout)));
+        Some(Claim { worktree, ..Claim::of(&twin.note, now)? })
+    };
+    let claims = current_twins(group, file).into_iter().filter_map(claim_of).chain(file.claim(now));
+    claims.max_by_key(|claim| (claim.worktree.is_some(), claim.left_ms))
+}
 
-    /// Why an agent must not take up here what another worktree has gone on with.
-    pub(super) fn taken_elsewhere(&self, file: &NoteFile) -> Option<Refusal> {
-        // Rework belongs where the rejected work is.
-        let is_given_up = |note| is_open_to_claims(note) && !awaits_rework(note);
-        let has_taken = |twin: &&'a Twin| is_ahead_of(&twin.note, &file.note) && !is_given_up(&twin.note);
-        let twin = self.current_twins(file).into_iter().find(has_taken)?;
-        let message = format!(
-            "`{}` is `{}` in the worktree `{}`. Take other work. If that worktree is given up, remove it.",
-            file.id(),
-            excerpt(twin.note.node.status.as_str()),
-            excerpt(name_of(&twin.checkout))
-        );
-        Some(Refusal {
-            contended_item_id: Some(file.id().to_owned()),
-            ..Refusal::new(Reason::ClaimContention, message)
-        })
-    }
+/// Why an agent must not take up here what another worktree has gone on with.
+pub(super) fn taken_elsewhere<'a>(group: &Group<'a>, file: &NoteFile) -> Option<Refusal> {
+    // Rework belongs where the rejected work is.
+    let is_given_up = |note| is_open_to_claims(note) && !awaits_rework(note);
+    let has_taken = |twin: &&'a Twin| is_ahead_of(&twin.note, &file.note) && !is_given_up(&twin.note);
+    let twin = current_twins(group, file).into_iter().find(has_taken)?;
+    let message = format!(
+        "`{}` is `{}` in the worktree `{}`. Take other work. If that worktree is given up, remove it.",
+        file.id(),
+        excerpt(twin.note.node.status.as_str()),
+        excerpt(name_of(&twin.checkout))
+    );
+    Some(Refusal {
+        contended_item_id: Some(file.id().to_owned()),
+        ..Refusal::new(Reason::ClaimContention, message)
+    })
 }

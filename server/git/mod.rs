@@ -16,3 +16,6 @@ pub use merge_file::merge_file;
 pub use run::{Failure, command, output, text};
 pub use signing::sign;
 pub use tracked::tracked_but_ignored;
+
+#[cfg(test)]
+mod tests;

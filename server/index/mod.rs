@@ -5,6 +5,8 @@ mod file;
 mod holders;
 mod homes;
 mod settings;
+#[cfg(test)]
+mod tests;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};

@@ -5,10 +5,11 @@ use tower_lsp::lsp_types::*;
 
 use super::protocol::{ArchiveArgument, CommandName, MoveArgument};
 use super::snapshot::View;
+use crate::engine::worktrees::is_copy;
 use crate::index::SaveState;
 use crate::model::{Actor, Kind, Move};
 use crate::note::{Change, Draft, Span, Text};
-use crate::ops::show::archive_choices::Archiving;
+use crate::ops::show::card::Archiving;
 use crate::ops::show::{card, offers};
 use crate::ops::write::fixes;
 use crate::rules::{
@@ -21,7 +22,7 @@ const MOST_DIAGNOSTICS: usize = 20;
 
 /// The fixes under the cursor, then the note's other fixes, then its moves.
 pub fn code_actions(view: &View, params: &CodeActionParams) -> Vec<CodeActionOrCommand> {
-    if view.group.is_copy() {
+    if is_copy(view.group) {
         return Vec::from_iter(open_live(view).map(CodeActionOrCommand::Command));
     }
     let offers = view.offers();

@@ -4,7 +4,6 @@ use serde_json::{Value, json};
 use tower_lsp::lsp_types::{InitializeParams, ServerCapabilities};
 
 use super::protocol::CommandName;
-use super::semantic_tokens::{MODIFIERS, TYPES};
 use crate::note::Encoding;
 use crate::ops::load::OnFileChange;
 
@@ -95,3 +94,9 @@ impl Capabilities {
         }))
     }
 }
+
+/// Standard types, which VS Code maps to the scopes that the grammar in `syntaxes/` gives the same words.
+pub const TYPES: [&str; 3] = ["keyword", "type", "function"];
+
+/// Each token has one, so that a plugin can colour ours without touching another server's.
+pub const MODIFIERS: [&str; 6] = ["status", "gate", "finished", "stopped", "noteId", "event"];

@@ -62,9 +62,6 @@ impl Written {
     }
 }
 
-/// One command at a time: it must see the buffer that the one before it has edited.
-pub static TURN: tokio::sync::Mutex<()> = tokio::sync::Mutex::const_new(());
-
 /// Carries a command through. It runs as a task of its own, so that cancelling the request cannot cut it in half.
 pub async fn execute(
     workspace: Arc<Workspace>,
@@ -72,7 +69,7 @@ pub async fn execute(
     command: CommandName,
     argument: Value,
 ) -> Result<CommandResult, Refusal> {
-    let _turn = TURN.lock().await;
+    let _turn = workspace.turn.lock().await;
     let Written { path, note, edits, .. } = if command == CommandName::Merge {
         merge(&workspace, &client, &parse(argument)?).await?
     } else if command == CommandName::OpenLive {
@@ -282,7 +279,7 @@ fn add_task(surface: &EditorSurface, argument: &AddTaskArgument) -> Result<Writt
     let path = file_of(surface, &argument.uri)?;
     let seen = argument.expected_revision.as_deref().map(|seen| revision_on_screen(surface, &path, seen));
     let add =
-        |transaction: &mut Transaction| scaffold::add_task(transaction, &path, &argument.task, &Actor::User);
+        |transaction: &mut Transaction| revise::add_task(transaction, &path, &argument.task, &Actor::User);
     write::transact(surface, &path, seen, add).map(Written::from)
 }
 

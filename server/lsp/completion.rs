@@ -7,6 +7,7 @@ use tower_lsp::lsp_types::{CompletionItem, CompletionItemKind, Position, TextEdi
 
 use super::snapshot::View;
 use crate::engine::Node;
+use crate::engine::archive::is_archived;
 use crate::index::NoteFile;
 use crate::model::schema::{SchemaChoice, THRESHOLDS};
 use crate::model::wording::excerpt;
@@ -191,7 +192,7 @@ fn node_ids(view: &View, cursor: &Cursor, field: &Field) -> Vec<Choice> {
         let has_entry =
             field.key == Key::Id && node.mirror.is_some() && id != cursor.word.of(view.document.text);
         let is_archived =
-            view.group.is_of_items() && node.file.is_some_and(|file| view.group.is_archived(file));
+            view.group.is_of_items() && node.file.is_some_and(|file| is_archived(view.group, file));
         if is_itself || has_entry || is_archived || cursor.listed.iter().any(|listed| listed == id) {
             continue;
         }

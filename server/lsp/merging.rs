@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::commands::TURN;
 use super::protocol::{MergeArgument, MergeResult};
 use super::save_locks::LONGEST_SAVE;
 use super::tasks::blocking;
@@ -21,7 +20,8 @@ pub async fn answer(
 ) -> Option<MergeResult> {
     // A command that saves this buffer changes what it descends from. None can while the folder is locked.
     let is_locked = workspace.save_locks.holds(&path);
-    let _turn = if is_locked { None } else { Some(TURN.lock().await) };
+    let own = workspace.clone();
+    let _turn = if is_locked { None } else { Some(own.turn.lock().await) };
     blocking(move || {
         if argument.before_save != Some(true) {
             return merged(&workspace, &path, &argument);

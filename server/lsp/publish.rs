@@ -15,6 +15,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::buffer::Buffers;
 use super::editor::{Editor, plain_diagnostic};
 use crate::config::Config;
+use crate::engine::worktrees::is_copy;
 use crate::engine::{Group, require_live};
 use crate::index::{GroupKey, Index, NoteFile, SaveState};
 use crate::model::{Code, Severity};
@@ -84,7 +85,7 @@ impl Publisher<'_> {
 
     /// The members that have diagnostics, or had some.
     fn check(&mut self, group: &Group, is_indexed: bool) -> Vec<FileDiagnostics> {
-        let mut found = if group.is_copy() { Vec::new() } else { rules::check(group) };
+        let mut found = if is_copy(group) { Vec::new() } else { rules::check(group) };
         if !is_indexed && found.iter().any(|found| found.needs_whole_index()) {
             found.retain(|found| !found.needs_whole_index());
             self.published.deferred.insert(group.home.clone());

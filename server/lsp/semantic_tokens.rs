@@ -3,13 +3,9 @@
 use tower_lsp::lsp_types::{Position, Range, SemanticToken, SemanticTokens};
 
 use super::snapshot::View;
+use crate::lsp::capabilities::MODIFIERS;
 use crate::model::{Kind, Status};
 use crate::note::{Span, Token};
-
-/// Standard types, which VS Code maps to the scopes that the grammar in `syntaxes/` gives the same words.
-pub const TYPES: [&str; 3] = ["keyword", "type", "function"];
-/// Each token has one, so that a plugin can colour ours without touching another server's.
-pub const MODIFIERS: [&str; 6] = ["status", "gate", "finished", "stopped", "noteId", "event"];
 
 /// Those of the whole note, without a `range`.
 pub fn tokens(view: &View, range: Option<Range>) -> SemanticTokens {

@@ -16,12 +16,12 @@ use crate::model::{Actor, Refusal};
 use crate::ops::load::LoadedNote;
 use crate::ops::show;
 use crate::ops::show::archive_choices::{
-    ArchiveChoices, Archiving, {self},
+    ArchiveChoices, {self},
 };
 use crate::ops::show::board::{
     Inbox, {self},
 };
-use crate::ops::show::card::{Card, CardBuilder, Location, Viewer};
+use crate::ops::show::card::{Archiving, Card, CardBuilder, Location, Viewer};
 use crate::ops::show::code::{
     CodeDiff, {self},
 };
@@ -129,7 +129,8 @@ pub fn review(workspace: &Workspace, uri: Option<&Url>) -> Result<Review, Refusa
     let path = uri.and_then(|uri| workspace.editor.uris.path(uri));
     let path = path.ok_or_else(|| Refusal::invalid("`agentNotes/review` needs the `uri` of a note."))?;
     let note = LoadedNote::at(&EditorSurface { workspace, with_buffers: false }, &path)?;
-    as_user(&workspace.editor, |viewer| show::review::review(&note, viewer))
+    let review = as_user(&workspace.editor, |viewer| show::review::review(&note, viewer))?;
+    Ok(Review { lines: show::review::layout(&review, usize::MAX), ..review })
 }
 
 pub fn code_diff(workspace: &Workspace, argument: &CodeDiffArgument) -> Result<CodeDiff, Refusal> {

@@ -37,6 +37,8 @@ pub struct Workspace {
     pub buffers: Buffers,
     pub seen_logs: DashMap<PathBuf, SeenLog>,
     pub save_locks: SaveLocks,
+    /// One command at a time: it must see the buffer that the one before it has edited.
+    pub turn: tokio::sync::Mutex<()>,
     /// Something that a board or a lens shows may have changed.
     pub changed: Notify,
     state: Mutex<State>,
@@ -80,6 +82,7 @@ impl Workspace {
             buffers: Buffers::default(),
             seen_logs: DashMap::new(),
             save_locks: SaveLocks::default(),
+            turn: Default::default(),
             changed: Notify::new(),
             state: Mutex::default(),
             is_indexed: watch::Sender::new(false),

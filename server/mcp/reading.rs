@@ -7,6 +7,7 @@ use jiff::Timestamp;
 
 use super::arguments::{Among, Check, GetContext, GetNext, Paging};
 use crate::engine::Node;
+use crate::engine::archive::is_archived;
 use crate::index::{Index, NoteFile};
 use crate::mcp::directory::Directory;
 use crate::mcp::replies::{BriefCard, Checked, ContextReply, FreeWork, Page};
@@ -146,7 +147,7 @@ fn note_context(
     let is_shown = |node: &&Node| !node.file.is_some_and(|file| directory.policy_hides(file));
     let is_part = |node: &&Node| file.note.is(Kind::Workflow) || node.entry.parent_id() == Some(file.id());
     let is_listed =
-        |node: &&Node| group.is_archived(file) || !node.file.is_some_and(|part| group.is_archived(part));
+        |node: &&Node| is_archived(&group, file) || !node.file.is_some_and(|part| is_archived(&group, part));
     let (parts, page) =
         paging.cut(group.nodes.iter().filter(is_part).filter(is_shown).filter(is_listed).collect())?;
     let workflow = group.head.filter(|head| !head.is_same(file) && !directory.policy_hides(head));

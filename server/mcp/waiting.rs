@@ -14,6 +14,7 @@ use super::reading::{
 };
 use super::replies::{BriefCard, Waited};
 use super::transport::OpenCall;
+use crate::engine::rework::rejected_change_of;
 use crate::model::{Kind, Refusal};
 use crate::ops::load::elsewhere::next_expiry;
 use crate::ops::load::{LoadedNote, Surface};
@@ -103,6 +104,6 @@ fn decided(
     }
     let mut card =
         as_agent(directory, request, |viewer| reading::cards(group.index, &[file], viewer)).pop()?;
-    card.0.rejection = card.0.rejection.or_else(|| group.rejected_change_of(file).map(Rejection::from));
+    card.0.rejection = card.0.rejection.or_else(|| rejected_change_of(&group, file).map(Rejection::from));
     Some(Box::new(card))
 }

@@ -175,7 +175,7 @@ pub fn create_agent_workflow(directory: &Directory, request: Request, given: Cre
 pub fn add_agent_task(directory: &Directory, request: Request, given: AddTask) -> Reply {
     let path = directory.note(&given.name, None, &[Kind::Workflow])?;
     create_in_workflow(directory, &path, &request, |transaction| {
-        scaffold::add_task(transaction, &path, &given.task, &request.actor)
+        revise::add_task(transaction, &path, &given.task, &request.actor)
     })
 }
 

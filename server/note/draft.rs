@@ -189,7 +189,7 @@ mod tests {
     use serde_json::{Value, json};
 
     use super::*;
-    use crate::note::{Event, Key, Pointer};
+    use crate::note::{Event, Key, Pointer, new_note};
     use crate::testing::seeded;
 
     const NAME: &str = "wf-W-a.md";
@@ -198,12 +198,11 @@ mod tests {
         let tasks =
             json!([{ "id": "A", "status": "", "dependsOn": ["B", "C"] }, { "id": "B", "dependsOn": [] }]);
         let metadata = |tasks| json!({ "notedAgent": true, "type": "workflow", "id": "W", "tasks": tasks });
-        let markdown =
-            template::note("W", &[], &metadata(tasks.clone()), Form::Markdown, &Default::default());
-        let html = template::note("W", &[], &metadata(tasks.clone()), Form::Html, &Default::default());
+        let markdown = new_note("W", &[], &metadata(tasks.clone()), Form::Markdown, &Default::default());
+        let html = new_note("W", &[], &metadata(tasks.clone()), Form::Html, &Default::default());
         select(vec![
             format!("## Agent Metadata\n\n```json\n{}\n```\n", metadata(tasks)),
-            template::note("W", &[], &metadata(json!([])), Form::Markdown, &Default::default()),
+            new_note("W", &[], &metadata(json!([])), Form::Markdown, &Default::default()),
             markdown.replace('\n', "\r\n"),
             html.replace("\"id\"", "&quot;id&quot;"),
             markdown,
@@ -254,7 +253,7 @@ mod tests {
     fn one_parse_serves_a_whole_mirror() {
         let ids: Vec<_> = (0..50).map(|number| format!("T{number}")).collect();
         let tasks: Vec<_> = ids.iter().map(|id| json!({ "id": id })).collect();
-        let text = template::note("W", &[], &json!({ "tasks": tasks }), Form::Markdown, &Default::default());
+        let text = new_note("W", &[], &json!({ "tasks": tasks }), Form::Markdown, &Default::default());
         let mut changes = Vec::new();
         for id in ids {
             changes.push(Change::Push(Key::Tasks.into(), json!({ "id": format!("{id}.1") })));

@@ -2,11 +2,10 @@
 
 use schemars::JsonSchema;
 use serde::Serialize;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::json::{Member, find, string_after_key};
 use crate::model::EventKind;
-use crate::note::CoverRecord;
 
 /// An event in the log at the end of an agent note.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, JsonSchema)]
@@ -73,37 +72,5 @@ impl Event {
             details.retain(|key, _| !matches!(key.as_str(), "covers" | "rejected" | "signature"));
         }
         event
-    }
-}
-
-/// What we write into an event's `details` beside `Details`. The index keeps none of these as they are.
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-pub enum Detail {
-    Covers(Vec<CoverRecord>),
-    /// What a rejection took out of the notes.
-    Rejected(Vec<CoverRecord>),
-    /// The time of the decision that is taken back.
-    Withdraws(Option<String>),
-    Signature(String),
-    /// The section that was written.
-    Key(String),
-    Append(bool),
-    /// What a write replaced: one text, or one value for each name.
-    Replaced(Value),
-    /// The names of a revised note's own parts and fields.
-    Changed(Vec<String>),
-    Added(Vec<String>),
-    Updated(Vec<String>),
-    Dropped(Vec<String>),
-    Order(Vec<String>),
-}
-
-impl Event {
-    pub fn add(&mut self, detail: Detail) {
-        let Value::Object(member) = json!(detail) else { return };
-        if let Value::Object(details) = self.details.get_or_insert_with(|| json!({})) {
-            details.extend(member);
-        }
     }
 }

@@ -1,11 +1,9 @@
-//! The text of new notes and new events.
+//! The text of new headings, metadata and events.
 
 use serde::Serialize;
 
 use super::json::embed;
-use super::sections::admits_subheading;
-use super::{body, prose};
-use crate::model::schema::Schemas;
+use super::prose;
 use crate::note::event::Event;
 use crate::note::outline::Form;
 
@@ -39,24 +37,6 @@ pub fn event(event: &Event, form: Form) -> String {
 
 pub fn metadata(fields: &serde_json::Value, form: Form) -> String {
     [heading(2, "Agent Metadata", form), json_block(fields, form)].join(gap(form))
-}
-
-/// A whole note. Each section is a heading and someone's text.
-pub fn note(
-    title: &str,
-    sections: &[(&str, &str)],
-    fields: &serde_json::Value,
-    form: Form,
-    schemas: &Schemas,
-) -> String {
-    let subheadings = |level, slug: &str| admits_subheading(None, level, slug, schemas);
-    let mut blocks = vec![heading(1, title, form)];
-    for (name, text) in sections {
-        blocks.extend([heading(2, name, form), body::markup(text, "", form, &subheadings)]);
-    }
-    blocks.push(metadata(fields, form));
-    blocks.retain(|block| !block.is_empty());
-    blocks.join(gap(form)) + "\n"
 }
 
 /// The heading for a required note: `task-scope` gives `Task scope`.

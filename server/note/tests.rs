@@ -133,13 +133,8 @@ fn metadata(words: &str) -> Value {
 
 /// A sound note, with someone's `words` in its title, prose, metadata and log.
 fn note_with(words: &str, form: Form) -> String {
-    let note = template::note(
-        &format!("T1 {words}"),
-        &[("Goal", words)],
-        &metadata(words),
-        form,
-        &Default::default(),
-    );
+    let note =
+        new_note(&format!("T1 {words}"), &[("Goal", words)], &metadata(words), form, &Default::default());
     format!("{note}\n{}\n", template::event(&event(words), form))
 }
 
@@ -165,7 +160,7 @@ fn with_mirror() -> String {
     let tasks = [entry("T2"), entry("T3"), json!({ "id": "T4" }), entry("T5")];
     let metadata =
         json!({ "notedAgent": true, "type": "workflow", "id": "T1", "status": "draft", "tasks": tasks });
-    template::note("Plan", &[("Goal", "Words")], &metadata, Form::Markdown, &Default::default())
+    new_note("Plan", &[("Goal", "Words")], &metadata, Form::Markdown, &Default::default())
 }
 
 fn damaged(form: Form) -> impl Strategy<Value = String> {

@@ -3,7 +3,8 @@
 use rustc_hash::FxHashSet;
 
 use super::status::JudgedNote;
-use crate::engine::cycles::Link;
+use crate::engine::cycles::{Link, cycles};
+use crate::engine::early_work::early_work;
 use crate::engine::history::Violation;
 use crate::engine::{EarlyWork, Group, Node, unapplied_event};
 use crate::index::{NoteFile, SaveState};
@@ -68,7 +69,7 @@ impl<'g, 'a> Facts<'g, 'a> {
                 }
             }
         }
-        for cycle in group.cycles(link) {
+        for cycle in cycles(group, link) {
             self.badly_linked.extend(cycle.iter().map(|at| group.nodes[*at].id()));
             self.cycles.push((link, cycle));
         }
@@ -83,7 +84,7 @@ impl<'g, 'a> Facts<'g, 'a> {
                 self.violations.push((file, *violation));
             }
         }
-        self.early_work.extend(self.group.early_work(file).into_iter().map(|early| (file, early)));
+        self.early_work.extend(early_work(self.group, file).into_iter().map(|early| (file, early)));
         self.judged.extend(JudgedNote::new(self.group, file, audit, &self.badly_linked));
     }
 

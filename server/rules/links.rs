@@ -6,7 +6,7 @@ use serde_json::Value;
 use super::facts::{Facts, MissingLink};
 use super::fix::FixCommand;
 use super::rule::Findings;
-use crate::engine::cycles::Link;
+use crate::engine::cycles::{Link, describe_loop, loop_from};
 use crate::engine::{Group, Node};
 use crate::model::wording::nearest;
 use crate::note::{Change, Key, Pointer};
@@ -87,8 +87,8 @@ pub fn report_cycles<'a>(
 /// The node that follows the one at `at` in its loop, and the loop in words.
 fn way_round<'a>(group: &Group<'a>, at: usize, cycle: &[usize], link: Link) -> Option<(Node<'a>, String)> {
     if cycle.len() <= MOST_SEARCHES {
-        let way = group.loop_from(at, cycle, link);
-        return Some((group.nodes[*way.get(1).unwrap_or(&at)], group.describe_loop(&way)));
+        let way = loop_from(group, at, cycle, link);
+        return Some((group.nodes[*way.get(1).unwrap_or(&at)], describe_loop(group, &way)));
     }
     let node = &group.nodes[at];
     let mut targets = link.of(node.entry).iter().filter_map(|id| group.position(id.as_str()));

@@ -2,7 +2,7 @@
 
 use jsonc_parser::cst::{CstInputValue, CstObject};
 
-use super::clients::SERVER;
+use super::server_entry::SERVER;
 use super::text_file::{target_of, with_paragraph};
 use super::{Outcome, Setup, Step, instructions, json};
 

@@ -1,15 +1,10 @@
 //! The project files by which each client finds the MCP server and `AGENTS.md`.
 
-use std::cell::Cell;
-
 use jsonc_parser::cst::{CstInputValue, CstObject};
 
 use super::{Setup, Step, claude, codex, instructions, json};
+use crate::setup::server_entry::{SERVER, ServerEntry, TOOL_TIMEOUT_SECONDS};
 
-/// The server's name in each client, and its command.
-pub const SERVER: &str = "agent-notes";
-/// A minute more than the longest `wait_for_work`.
-pub const TOOL_TIMEOUT_SECONDS: u32 = 660;
 /// These clients may start a server in any folder, and fill this in.
 const WORKSPACE: &str = "${workspaceFolder}/";
 
@@ -20,30 +15,6 @@ pub enum Client {
     Cursor,
     Gemini,
     Vscode,
-}
-
-/// The server's entry in one client's file.
-pub struct ServerEntry {
-    pub arguments: Vec<String>,
-    /// As the last run wrote them, if that was for another folder.
-    former_arguments: Option<Vec<String>>,
-    is_users_own: Cell<bool>,
-}
-
-impl ServerEntry {
-    fn new(setup: &Setup, prefix: &str) -> ServerEntry {
-        let of =
-            |folder: &String| vec!["mcp".to_owned(), "--notes-dir".to_owned(), format!("{prefix}{folder}")];
-        let former_arguments = setup.former_folder.as_ref().filter(|former| **former != setup.folder).map(of);
-        ServerEntry { arguments: of(&setup.folder), former_arguments, is_users_own: Cell::new(false) }
-    }
-
-    /// Whether the arguments in the file are those of the last run. Any others are the user's, and stay.
-    pub fn replaces(&self, found: Option<Vec<String>>) -> bool {
-        let is_outdated = found.is_some() && found == self.former_arguments;
-        self.is_users_own.set(!is_outdated && found.as_ref() != Some(&self.arguments));
-        is_outdated
-    }
 }
 
 impl Client {

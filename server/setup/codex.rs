@@ -2,7 +2,7 @@
 
 use toml_edit::{Array, DocumentMut, Item, Table, TableLike, TomlError, value};
 
-use super::clients::{SERVER, ServerEntry, TOOL_TIMEOUT_SECONDS};
+use super::server_entry::{SERVER, ServerEntry, TOOL_TIMEOUT_SECONDS};
 
 const SERVERS: &str = "mcp_servers";
 

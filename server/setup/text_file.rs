@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 
 use similar::{ChangeTag, TextDiff};
 
-use super::Outcome;
 use crate::note::BOM;
 use crate::vault::store::{
     Failure, Write, {self},
@@ -86,4 +85,11 @@ pub fn with_line(text: &str, addition: &str) -> String {
 pub fn with_paragraph(text: &str, addition: &str) -> String {
     let gap = if text.is_empty() || text.ends_with("\n\n") { "" } else { "\n" };
     with_line(text, &format!("{gap}{addition}"))
+}
+
+pub enum Outcome {
+    Created,
+    Updated,
+    Unchanged,
+    Skipped(&'static str),
 }

@@ -31,6 +31,7 @@ MEASURES: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "switch": switch.switch,
     "mcp": mcp.mcp,
     "flat": mcp.flat,
+    "idle": mcp.idle,
     "large-folder": mcp.large_folder,
     "idle": reading.idle,
 }
@@ -42,9 +43,9 @@ opening, a dependency loop."""
 
 
 def parse_arguments() -> argparse.Namespace:
-    release = Path(__file__).resolve().parents[2] / "target/release/agent-notes"
+    release = Path(__file__).resolve().parents[2] / "target/dist/agent-notes"
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--binary", type=Path, default=release, help="default: target/release/agent-notes")
+    parser.add_argument("--binary", type=Path, default=release, help="default: target/dist/agent-notes")
     parser.add_argument(
         "--only",
         action="append",
@@ -58,7 +59,7 @@ def parse_arguments() -> argparse.Namespace:
     if sys.platform != "linux":
         parser.error("memory and CPU time are read from /proc, so this needs Linux")
     if not (arguments.binary.is_file() and os.access(arguments.binary, os.X_OK)):
-        parser.error(f"{arguments.binary} is not a program; run `cargo build --release`")
+        parser.error(f"{arguments.binary} is not a program; run `cargo build --profile dist`")
     return arguments
 
 

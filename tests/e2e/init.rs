@@ -220,8 +220,9 @@ fn a_config_that_governs_the_folder_is_not_hidden_by_a_new_one() {
     for name in [CONFIG, ".taskorchestrator/config.yaml", "notes/.agent-notes.yaml"] {
         let vault = repository();
         vault.write(name, "traits: {} # ours\n");
-        assert_has(vault.ok(&["init"]), &[&format!("unchanged    {name}")]);
-        assert_eq!(vault.read(name), "traits: {} # ours\n");
+        assert_has(vault.ok(&["init"]), &[&format!("updated      {name}")]);
+        let folder = if name.starts_with("notes") { "\".\"" } else { "notes" };
+        assert_eq!(vault.read(name), format!("traits: {{}} # ours\n\nnotes_dir: {folder}\n"));
         assert_eq!(vault.path(CONFIG).exists(), name == CONFIG);
     }
 }

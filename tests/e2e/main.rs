@@ -32,6 +32,7 @@ mod merge_driver;
 mod navigation;
 mod new_item;
 mod noted;
+mod one_project;
 mod orchestrator;
 mod paths;
 mod priorities;

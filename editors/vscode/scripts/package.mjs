@@ -11,7 +11,7 @@ const extension = path.resolve(import.meta.dirname, "..");
 const repository = path.resolve(extension, "../..");
 const stage = path.join(extension, "stage");
 const program = process.platform === "win32" ? "agent-notes.exe" : "agent-notes";
-const server = path.resolve(process.env.AGENT_NOTES_BIN || path.join(repository, "target/release", program));
+const server = path.resolve(process.env.AGENT_NOTES_BIN || path.join(repository, "target/dist", program));
 
 async function bundle(options) {
   const common = { absWorkingDir: extension, outdir: path.join(stage, "dist"), bundle: true, minify: true };
@@ -31,7 +31,7 @@ function notices(inputs) {
 }
 
 if (!existsSync(server)) {
-  console.error(`There is no server at ${server}. Run \`cargo build --release\`, or set AGENT_NOTES_BIN.`);
+  console.error(`There is no server at ${server}. Run \`cargo build --profile dist\`, or set AGENT_NOTES_BIN.`);
   process.exit(1);
 }
 

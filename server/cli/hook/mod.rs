@@ -11,7 +11,8 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use self::edit::ToolCall;
-use super::{CannotRun, terminal};
+use super::terminal;
+use crate::cli::terminal::CannotRun;
 use crate::ops::show::check::ListedDiagnostic;
 use crate::ops::show::direct_edit::EditedFile;
 

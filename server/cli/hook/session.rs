@@ -5,7 +5,8 @@ use std::path::Path;
 use jiff::Timestamp;
 
 use super::list;
-use crate::cli::{CannotRun, names};
+use crate::cli::names;
+use crate::cli::terminal::CannotRun;
 use crate::config::access::Access;
 use crate::engine::Tray;
 use crate::index::NoteFile;

@@ -10,8 +10,9 @@ use clap::ValueEnum;
 use jiff::ZonedDateTime;
 
 use self::lines::Markup;
-use super::{CannotRun, Exit, terminal};
+use super::terminal;
 use crate::cli::names;
+use crate::cli::terminal::{CannotRun, Exit};
 use crate::ops::show::report::{
     parse_since, {self},
 };

@@ -6,7 +6,7 @@ mod schemas;
 mod size;
 mod values;
 
-use std::path::Component;
+use std::path::{Component, PathBuf};
 use std::sync::Arc;
 
 use globset::{Glob, GlobSetBuilder};
@@ -16,7 +16,6 @@ use values::{Reader, Yaml, get};
 
 use super::Config;
 use super::keys::{Shape, note_limits, root};
-use crate::config::PathBuf;
 use crate::model::approvers::Approvers;
 use crate::model::schema::LimitMode;
 use crate::model::{Code, Gate, PlanChanges, Severity, Worktrees};

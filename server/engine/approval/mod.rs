@@ -2,9 +2,9 @@
 
 mod changes;
 mod coverage;
-mod hold;
+pub(super) mod hold;
 mod signatures;
 mod undo;
 
 pub use changes::PendingChange;
-pub use undo::last_decided;
+pub use undo::{decision_to_undo, last_decided};

@@ -60,9 +60,10 @@ impl Workspace {
 
     /// Indexes what a command wrote, unless it is in a folder that is neither walked nor open.
     pub fn index_written(&self, paths: &[PathBuf]) {
+        let roots = self.roots();
         let mut state = self.state.lock();
         for paths in paths.chunk_by(|a, b| a.parent() == b.parent()) {
-            if !paths[0].parent().is_some_and(|folder| is_followed(&state, folder)) {
+            if !paths[0].parent().is_some_and(|folder| is_followed(&state, &roots, folder)) {
                 continue;
             }
             for path in paths {
@@ -108,8 +109,8 @@ fn is_unchanged(old: &NoteFile, new: &NoteFile) -> bool {
         && old.note == new.note
 }
 
-fn is_followed(state: &State, folder: &Path) -> bool {
+fn is_followed(state: &State, roots: &[PathBuf], folder: &Path) -> bool {
     state.open_folders.contains(folder)
         || state.index.files_in(folder).next().is_some()
-        || state.roots.iter().any(|root| walk::reaches(root, folder))
+        || roots.iter().any(|root| walk::reaches(root, folder))
 }

@@ -4,7 +4,6 @@ use rmcp::model::{
     CallToolResult, ClientJsonRpcMessage, ClientNotification, ClientRequest, ErrorCode, JsonRpcMessage,
     RequestId,
 };
-use serde::de::DeserializeOwned;
 use serde_json::error::Category;
 use serde_json::{Value, json};
 
@@ -70,21 +69,13 @@ fn accept(line: &Line, message: ClientJsonRpcMessage) -> Incoming {
     Incoming::Message(Box::new(message))
 }
 
-fn member<T: DeserializeOwned>(json: Option<&[u8]>) -> Option<T> {
-    serde_json::from_slice(json?).ok()
-}
-
 /// Any string or number is sent back, also one that rmcp would not take for an id.
 fn id_of(line: &Line) -> Option<Value> {
-    member::<Value>(line.envelope.id.as_deref()).filter(|id| id.is_string() || id.is_number())
-}
-
-fn method_of(line: &Line) -> Option<String> {
-    member(line.envelope.method.as_deref())
+    line.envelope.id.clone().filter(|id| id.is_string() || id.is_number())
 }
 
 fn is_notification(line: &Line) -> bool {
-    line.envelope.id.is_none() && method_of(line).is_some()
+    line.envelope.id.is_none() && line.envelope.method.is_some()
 }
 
 fn not_a_request(line: &Line) -> Incoming {
@@ -112,7 +103,7 @@ fn over_limit(line: &Line, limit: &str) -> Incoming {
         return Incoming::Ignored;
     }
     let message = format!("This request {limit}, so it was not run. Send less at a time.");
-    let is_call = method_of(line).is_some_and(|method| method == CALL);
+    let is_call = line.envelope.method.as_deref() == Some(CALL);
     let Some(id) = id_of(line).filter(|_| is_call) else {
         return error(line, ErrorCode::INVALID_REQUEST, &message);
     };

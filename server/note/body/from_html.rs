@@ -3,6 +3,7 @@
 use html_escape::decode_html_entities;
 
 use super::to_html::closing_of;
+use crate::note::body::to_html::usual_opening;
 use crate::note::tags::{Tag, tags};
 
 #[derive(Default)]
@@ -41,12 +42,6 @@ pub fn text(html: &str) -> String {
     reader.read_text(&html[from..]);
     reader.end_code();
     reader.text
-}
-
-/// The shortest fence of backticks that no line of the code closes.
-pub fn usual_opening(code: &str, language: &str) -> String {
-    let run = |line: &str| line.trim_start().bytes().take_while(|byte| *byte == b'`').count();
-    "`".repeat(code.lines().map(run).fold(2, usize::max) + 1) + language
 }
 
 impl Reader {

@@ -7,7 +7,7 @@ use super::*;
 use crate::model::Part;
 use crate::model::schema::Schemas;
 use crate::note::tags::tags;
-use crate::note::{Change, Document, Draft, template};
+use crate::note::{Change, Document, Draft, new_note};
 use crate::testing::seeded;
 
 const NAME: &str = "task-T1-a.md";
@@ -133,7 +133,7 @@ proptest! {
         let schemas = Schemas::default();
         let fields = json!({ "notedAgent": true, "type": "task", "id": "T1", "workflowId": "W", "status": "todo" });
         let event = crate::note::Event { kind: "Seen".into(), actor: "a".into(), at: "2026-05-25T10:30:00Z".into(), ..Default::default() };
-        let mut note = template::note("T1 A", &[("Goal", &goal), ("Evidence", "")], &fields, form, &schemas).replace('\n', newline);
+        let mut note = new_note("T1 A", &[("Goal", &goal), ("Evidence", "")], &fields, form, &schemas).replace('\n', newline);
         for (text, appends) in [(&first, false), (&second, true)] {
             let document = Document::read(NAME, &note).unwrap();
             let section = document.section("evidence", &schemas).unwrap();

@@ -4,7 +4,6 @@
 
 use html_escape::{encode_double_quoted_attribute, encode_text};
 
-use super::from_html::usual_opening;
 use super::{Subheadings, hazards};
 use crate::note::outline::fence_run;
 
@@ -98,4 +97,10 @@ fn inline(line: &str) -> String {
         _ => format!("<code>{}</code>", encode_text(piece)),
     };
     pieces.iter().enumerate().map(piece).collect()
+}
+
+/// The shortest fence of backticks that no line of the code closes.
+pub fn usual_opening(code: &str, language: &str) -> String {
+    let run = |line: &str| line.trim_start().bytes().take_while(|byte| *byte == b'`').count();
+    "`".repeat(code.lines().map(run).fold(2, usize::max) + 1) + language
 }

@@ -4,8 +4,11 @@
 use rustc_hash::FxHashSet;
 use serde_json::Value;
 
-use super::{Merged, marked_conflict, merge_notes, sound_document, styled_like, with_plain_lines};
 use crate::model::EventKind;
+use crate::note::merge::Merged;
+use crate::note::merge::lines::marked_conflict;
+use crate::note::merge::restore::sound_document;
+use crate::note::merge::three_way::{merge_notes, styled_like, with_plain_lines};
 use crate::note::{Document, LogEntry, Note, parts_of_entry};
 
 pub struct BranchMerge {

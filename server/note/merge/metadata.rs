@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value};
 
-use super::merge_lines;
+use super::lines::merge_lines;
 use crate::model::time::parse_time;
 use crate::note::fields::Key;
 

@@ -1,12 +1,10 @@
 //! Puts back what one text of a note has lost of another.
 
-use std::sync::Arc;
-
-use super::{Merged, events, merge, sound_document};
+use super::events;
 use crate::note::fields::Key;
 use crate::note::json::Json;
-use crate::note::lines::{line_break, revision};
-use crate::note::{Change, Draft, template};
+use crate::note::lines::line_break;
+use crate::note::{Change, Document, Draft, template};
 
 /// What a move or a claim writes beside its event.
 const STATE: [Key; 8] = [
@@ -78,27 +76,6 @@ pub fn with_state_of(name: &str, text: &str, source: &str) -> Option<String> {
     Some(Draft::new(&document, &changes)?.text)
 }
 
-/// A change that someone else made to the file of an open note.
-#[derive(Clone)]
-pub struct ForeignWrite {
-    pub before: Arc<str>,
-    pub after: Arc<str>,
-}
-
-/// `text` with these writes made again, in order.
-pub fn with_writes(name: &str, text: &str, writes: &[ForeignWrite]) -> Merged {
-    let mut restored = Merged { text: text.to_owned(), has_conflicts: false };
-    // A text that is no sound note was read in the middle of a write.
-    for write in writes.iter().filter(|write| sound_document(name, &write.after).is_some()) {
-        // Its events go in first, so that a move which was made since is no conflict.
-        let with_events =
-            |text: &str| with_state_of(name, text, &write.after).unwrap_or_else(|| text.to_owned());
-        let next = merge(name, &with_events(&write.before), &with_events(&restored.text), &write.after);
-        restored = Merged { has_conflicts: restored.has_conflicts || next.has_conflicts, ..next };
-    }
-    restored
-}
-
-pub fn lacks_any(name: &str, text: &str, writes: &[ForeignWrite]) -> bool {
-    !writes.is_empty() && revision(&with_writes(name, text, writes).text) != revision(text)
+pub(super) fn sound_document<'a>(name: &'a str, text: &'a str) -> Option<Document<'a>> {
+    Document::read(name, text).filter(|document| document.note().is_readable())
 }

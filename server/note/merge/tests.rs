@@ -2,7 +2,7 @@ use proptest::prelude::*;
 use serde_json::{Value, json};
 
 use super::{Merged, merge, merge_branches, with_state_of};
-use crate::note::{Change, Document, Draft, Event, Form, Key, Note, Pointer, template};
+use crate::note::{Change, Document, Draft, Event, Form, Key, Note, Pointer, new_note};
 use crate::testing::seeded;
 
 const NAME: &str = "wf-W-plan.md";
@@ -16,7 +16,7 @@ fn workflow(form: Form) -> String {
         "updatedAt": time(0), "tasks": [entry("A"), entry("B"), entry("C")],
     });
     let sections = [("Goal", "first"), ("Scope", "second"), ("Risks", "third")];
-    moved(&template::note("W Plan", &sections, &fields, form, &Default::default()), "ready", 1)
+    moved(&new_note("W Plan", &sections, &fields, form, &Default::default()), "ready", 1)
 }
 
 fn time(second: usize) -> String {

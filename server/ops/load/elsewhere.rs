@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use jiff::Timestamp;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::engine::free_work::free_work;
 use crate::index::{Holder, Holders, Index, NoteFile, Twins};
 use crate::model::{Kind, Status};
 use crate::vault::Loader;
@@ -20,7 +21,7 @@ pub fn completed(index: &Index, loader: &Loader) -> Option<Index> {
     if holders.is_empty() && !has_other_worktrees(first_of_each_folder) {
         return None;
     }
-    let twins = twins_of(loader, index.groups().flat_map(|group| group.free_work(now)));
+    let twins = twins_of(loader, index.groups().flat_map(|group| free_work(&group, now)));
     let mut whole = index.clone();
     (whole.twins, whole.holders) = (twins, holders);
     Some(whole)

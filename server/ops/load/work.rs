@@ -5,6 +5,8 @@ use std::sync::Arc;
 use jiff::Timestamp;
 
 use crate::engine::Group;
+use crate::engine::free_work::free_work;
+use crate::engine::worktrees::is_copy;
 use crate::index::{Index, NoteFile};
 use crate::model::{Actor, Kind, Status};
 
@@ -27,7 +29,7 @@ pub struct Work {
 
 impl Lists {
     pub(super) fn of(group: &Group, now: Timestamp) -> Lists {
-        if group.is_copy() {
+        if is_copy(group) {
             return Lists::default();
         }
         let share = |file: &NoteFile| group.index.share(&file.path);
@@ -35,7 +37,7 @@ impl Lists {
         let is_rejected =
             |file: &&NoteFile| file.note.status() == Some(Status::Blocked) && file.note.rejection().is_some();
         Lists {
-            free: group.free_work(now).into_iter().filter_map(share).collect(),
+            free: free_work(group, now).into_iter().filter_map(share).collect(),
             until: claimed.clone().filter_map(|file| file.note.metadata.claim_expires).min(),
             claimed: claimed.filter_map(share).collect(),
             waiting: group.waiting().filter_map(share).collect(),

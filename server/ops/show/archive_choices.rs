@@ -3,17 +3,10 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::engine::Group;
-use crate::index::{Index, NoteFile};
+use crate::engine::worktrees::is_copy;
+use crate::index::Index;
 use crate::model::Kind;
-use crate::ops::show::card::{BoardName, Location, Viewer};
-
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Archiving {
-    Archive,
-    Unarchive,
-}
+use crate::ops::show::card::{Archiving, BoardName, Location, Viewer};
 
 /// The result of `agentNotes/archiveChoices`.
 #[derive(Serialize, JsonSchema)]
@@ -32,18 +25,9 @@ pub struct ArchiveChoice {
     pub board: Option<BoardName>,
 }
 
-impl Archiving {
-    pub fn offered(group: &Group, file: &NoteFile) -> Option<Archiving> {
-        if file.note.metadata.archived {
-            return Some(Archiving::Unarchive);
-        }
-        group.require_archivable(file).is_ok().then_some(Archiving::Archive)
-    }
-}
-
 pub fn archive_choices(index: &Index, wanted: Archiving, viewer: &Viewer) -> ArchiveChoices {
     let mut notes = Vec::new();
-    for group in index.groups().filter(|group| !group.is_copy()) {
+    for group in index.groups().filter(|group| !is_copy(group)) {
         let board = BoardName::of(&group, viewer);
         for file in group.members.iter().filter(|file| Archiving::offered(&group, file) == Some(wanted)) {
             notes.extend(file.note.kind.map(|kind| ArchiveChoice {

@@ -4,7 +4,9 @@ use rustc_hash::FxHashMap;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::engine::cycles::Link;
+use crate::engine::archive::archived;
+use crate::engine::cycles::{Link, cycles, describe_loop, loop_from};
+use crate::engine::worktrees::is_copy;
 use crate::engine::{Group, Tray};
 use crate::index::Index;
 use crate::model::names::natural_order;
@@ -58,8 +60,8 @@ pub struct Inbox {
 
 /// `None` for copies, for notes that have lost their workflow, and where all is archived.
 pub fn heading(group: &Group, viewer: &Viewer) -> Option<Heading> {
-    let BoardName { location, id, title } = BoardName::of(group, viewer).filter(|_| !group.is_copy())?;
-    let hidden = if viewer.sees_archived { 0 } else { group.archived().count() };
+    let BoardName { location, id, title } = BoardName::of(group, viewer).filter(|_| !is_copy(group))?;
+    let hidden = if viewer.sees_archived { 0 } else { archived(group).count() };
     if hidden > 0 && (group.head.is_some() || hidden == group.members.len()) {
         return None;
     }
@@ -115,8 +117,8 @@ pub fn board(group: &Group, viewer: &Viewer) -> Option<Board> {
         .map(|(_, column)| column)
         .collect();
     for (link, name) in [(Link::Dependency, "Dependency"), (Link::Parent, "Parent")] {
-        problems.extend(group.cycles(link).iter().map(|cycle| {
-            format!("{name} loop: {}.", group.describe_loop(&group.loop_from(cycle[0], cycle, link)))
+        problems.extend(cycles(group, link).iter().map(|cycle| {
+            format!("{name} loop: {}.", describe_loop(group, &loop_from(group, cycle[0], cycle, link)))
         }));
     }
     Some(Board {
@@ -141,7 +143,7 @@ impl Inbox {
             tray.push(cards.card(file));
         }
         if viewer.sees_archived {
-            self.archived.extend(group.archived().map(|file| cards.card(file)));
+            self.archived.extend(archived(group).map(|file| cards.card(file)));
         }
     }
 

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use crate::engine::archive::{is_archived, require_archivable};
 use crate::engine::{Conditions, Group, Node};
 use crate::index::NoteFile;
 use crate::model::paths::name_of;
@@ -14,7 +15,6 @@ use crate::model::time::spell_time;
 use crate::model::{Actor, Complexity, Gate, Kind, Priority, Status};
 use crate::note::{LogEntry, Remark};
 use crate::ops::show::Seen;
-use crate::ops::show::archive_choices::Archiving;
 use crate::ops::show::offers::{Offer, offers};
 
 /// How a surface names a file.
@@ -220,7 +220,7 @@ impl<'f, 'a> CardBuilder<'f, 'a> {
                 && group.waiting_at(file).is_some(),
             changed: group.changes_to_decide(file).next().is_some(),
             dropped: note.is_dropped(),
-            archived: group.is_archived(file),
+            archived: is_archived(group, file),
             archiving: self.viewer.actor.is_user().then(|| Archiving::offered(group, file)).flatten(),
             command: note.metadata.command.as_ref().map(|command| command.0.to_string()),
             priority: note.metadata.priority,
@@ -286,5 +286,21 @@ impl<'f, 'a> CardBuilder<'f, 'a> {
             holds_back: holds.cloned().unwrap_or_default(),
             ..card
         }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Archiving {
+    Archive,
+    Unarchive,
+}
+
+impl Archiving {
+    pub fn offered(group: &Group, file: &NoteFile) -> Option<Archiving> {
+        if file.note.metadata.archived {
+            return Some(Archiving::Unarchive);
+        }
+        require_archivable(group, file).is_ok().then_some(Archiving::Archive)
     }
 }

@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::config::Config;
+use crate::engine::archive::is_archived;
 use crate::engine::{Group, Node};
 use crate::index::{GroupKey, Index, Scope};
 use crate::model::schema::{PHASES, SchemaChoice, SectionSpecs};
@@ -69,7 +70,7 @@ pub fn in_folder(folder: &Path) -> ItemChoices {
 }
 
 fn can_be_linked(items: &Group, node: &Node) -> bool {
-    !node.ambiguous && node.file.is_some_and(|file| !items.is_archived(file))
+    !node.ambiguous && node.file.is_some_and(|file| !is_archived(items, file))
 }
 
 fn types(config: &Config) -> Vec<TypeChoice> {

@@ -2,13 +2,14 @@
 
 use std::path::Path;
 
+use crate::engine::archive::require_archivable;
 use crate::model::{ARCHIVED, Refusal, UNARCHIVED};
 use crate::note::{Change, Details, Key};
 use crate::ops::write::{Moved, Request, Transaction};
 
 pub fn archive(transaction: &mut Transaction, path: &Path, request: &Request) -> Result<Moved, Refusal> {
     let (group, file) = transaction.subject(path)?;
-    group.require_archivable(file)?;
+    require_archivable(&group, file)?;
     if file.note.metadata.archived {
         return Ok(Moved::of(transaction, path)?.with_change("already archived"));
     }

@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use crate::engine::cascade::cascade;
 use crate::engine::{Cause, Decision};
 use crate::model::names::id_in_file_name;
 use crate::model::paths::name_of;
@@ -32,7 +33,7 @@ pub(super) fn follow(
     transaction.read_leases(path)?;
     loop {
         let (group, file) = transaction.find(path)?;
-        let cascade = group.cascade(file.id(), cause, actor, transaction.now, cut_off.as_deref());
+        let cascade = cascade(&group, file.id(), cause, actor, transaction.now, cut_off.as_deref());
         let held_back = cascade
             .held_back
             .map(|(parent, refusal)| format!("{} did not follow. {}", parent.id(), refusal.message));

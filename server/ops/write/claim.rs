@@ -6,6 +6,7 @@ use jiff::{SignedDuration, Timestamp};
 use serde::Serialize;
 
 use crate::engine::claims::SECONDS;
+use crate::engine::free_work::is_free_work;
 use crate::index::NoteFile;
 use crate::model::time::spell_time;
 use crate::model::{EventKind, Reason, Refusal};
@@ -149,7 +150,7 @@ fn claim_if_free(
     request: &Request,
 ) -> Result<Option<Claimed>, Refusal> {
     let (group, file) = transaction.subject(path)?;
-    if !group.is_free_work(file, transaction.now) && !was_run_before(transaction, file, request) {
+    if !is_free_work(&group, file, transaction.now) && !was_run_before(transaction, file, request) {
         return Ok(None);
     }
     claim(transaction, path, action, request).map(Some)

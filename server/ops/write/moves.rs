@@ -4,10 +4,10 @@ use std::path::Path;
 
 use jiff::Timestamp;
 
+use crate::engine::free_work::unblocked_by;
 use crate::engine::{Cause, Decision, Group};
 use crate::model::{Gate, Kind, Move, Refusal};
-use crate::ops::write;
-use crate::ops::write::{Moved, Request, Transaction, approval, cascade, logs, mirror, record};
+use crate::ops::write::{Moved, Request, Transaction, approval, cascade, limits, logs, mirror, record};
 
 pub fn make_move(
     transaction: &mut Transaction,
@@ -61,7 +61,7 @@ fn write_move(
     )?;
     transaction.change(path, &changes)?;
     if !request.actor.is_user() {
-        transaction.keep_within(path, write::limits::NOTE_BYTES_FOR_AGENTS)?;
+        transaction.keep_within(path, limits::NOTE_BYTES_FOR_AGENTS)?;
     }
     mirror::follow_move(transaction, path)?;
     logs::enter_last_event(transaction, path)?;
@@ -81,6 +81,6 @@ fn write_move(
 pub(super) fn unblocked(group: &Group, moves: &[Moved], now: Timestamp) -> Vec<String> {
     let steps = moves.iter().chain(moves.iter().flat_map(|moved| moved.cascades.iter().flatten()));
     let ids =
-        group.unblocked_by(&steps.filter_map(|step| Some((step.id.as_str(), step.from?))).collect(), now);
+        unblocked_by(group, &steps.filter_map(|step| Some((step.id.as_str(), step.from?))).collect(), now);
     ids.into_iter().map(str::to_owned).collect()
 }

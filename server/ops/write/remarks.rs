@@ -4,6 +4,7 @@ use std::path::Path;
 
 use serde_json::{Map, Value};
 
+use crate::engine::remarks::move_meant_by;
 use crate::model::Refusal;
 use crate::note::{Change, Details, Key};
 use crate::ops::write::{Moved, Request, Transaction, limits, make_move};
@@ -24,7 +25,7 @@ pub fn append_event(
     limits::check_event(&new.details)?;
     let (group, file) = transaction.subject(path)?;
     if let Some(advance) =
-        group.move_meant_by(file, &new.kind, new.node_id.as_deref(), new.status.as_deref())?
+        move_meant_by(&group, file, &new.kind, new.node_id.as_deref(), new.status.as_deref())?
     {
         return make_move(transaction, path, &advance, request);
     }

@@ -7,11 +7,10 @@ use serde::Serialize;
 
 use crate::model::resources::Lease;
 use crate::model::schema::SectionSpecs;
-use crate::model::{Kind, Refusal, Status};
+use crate::model::{Kind, Reason, Refusal, Status};
 use crate::ops::show::card::Rejection;
 use crate::ops::show::code::MissingCommit;
 use crate::ops::write::Transaction;
-use crate::ops::write::tree::TreeOutcome;
 
 /// How a note stands after a write.
 #[derive(Debug, Clone, Default, Serialize, JsonSchema)]
@@ -65,6 +64,28 @@ pub struct Moved {
     /// What was done, if that was no move.
     #[serde(skip)]
     pub change: Option<String>,
+}
+
+#[derive(Debug, Clone, Default, Serialize)]
+pub struct TreeOutcome {
+    /// The ids that this call ended, in order.
+    pub completed: Vec<String>,
+    pub skipped: Vec<Skipped>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct Skipped {
+    pub id: String,
+    pub code: Reason,
+    pub message: String,
+}
+
+impl TreeOutcome {
+    fn describe(&self) -> impl Iterator<Item = String> {
+        let ended = (!self.completed.is_empty()).then(|| format!("ended {}", self.completed.join(", ")));
+        let skipped = |own: &Skipped| format!("skipped {}: {}", own.id, own.message.trim_end_matches('.'));
+        ended.into_iter().chain(self.skipped.iter().map(skipped))
+    }
 }
 
 impl Moved {

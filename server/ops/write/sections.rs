@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use crate::engine::sections::may_replace_section;
 use crate::index::NoteFile;
 use crate::model::names::section_slug;
 use crate::model::wording::excerpt;
@@ -60,7 +61,7 @@ pub fn write_section(
         }
         _ => {
             if !present.is_empty() {
-                group.may_replace_section(file, &request.actor, transaction.now)?;
+                may_replace_section(&group, file, &request.actor, transaction.now)?;
             }
             document.fill_section(existing.as_ref(), key, &text, schemas)
         }

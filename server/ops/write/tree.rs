@@ -2,26 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use serde::Serialize;
-
+use super::reply::Skipped;
+use crate::engine::tree::tree_in_order;
 use crate::model::wording::list;
-use crate::model::{Code, Kind, Move, Reason, Refusal, Trigger};
+use crate::model::{Code, Kind, Move, Refusal, Trigger};
 use crate::note::Details;
+use crate::ops::write::reply::TreeOutcome;
 use crate::ops::write::{Moved, Request, Transaction, make_move, moves, record};
-
-#[derive(Debug, Clone, Default, Serialize)]
-pub struct TreeOutcome {
-    /// The ids that this call ended, in order.
-    pub completed: Vec<String>,
-    pub skipped: Vec<Skipped>,
-}
-
-#[derive(Debug, Clone, Serialize)]
-pub struct Skipped {
-    pub id: String,
-    pub code: Reason,
-    pub message: String,
-}
 
 struct Step {
     id: String,
@@ -48,7 +35,8 @@ pub fn end_tree(
     let root_id = file.id().to_owned();
     let request = &Request { expected_updated_at: None, ..request.clone() };
     let mut steps = Vec::new();
-    for step in group.tree_in_order(&root_id).into_iter().filter(|step| group.unmet(step.node.id()).is_some())
+    for step in
+        tree_in_order(&group, &root_id).into_iter().filter(|step| group.unmet(step.node.id()).is_some())
     {
         let waits_for = step.waits_for.into_iter().map(str::to_owned).collect();
         steps.extend(step.node.file.map(|file| Step {
@@ -100,12 +88,4 @@ pub fn end_tree(
     let unblocked = moves::unblocked(&group, &moves, transaction.now);
     let own = moves.pop_if(|moved| moved.id == root_id).map_or_else(|| Moved::of(transaction, root), Ok)?;
     Ok(Moved { unblocked: Some(unblocked), tree: Some(outcome), ..own })
-}
-
-impl TreeOutcome {
-    pub(super) fn describe(&self) -> impl Iterator<Item = String> {
-        let ended = (!self.completed.is_empty()).then(|| format!("ended {}", self.completed.join(", ")));
-        let skipped = |own: &Skipped| format!("skipped {}: {}", own.id, own.message.trim_end_matches('.'));
-        ended.into_iter().chain(self.skipped.iter().map(skipped))
-    }
 }

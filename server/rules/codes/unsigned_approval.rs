@@ -1,3 +1,4 @@
+use crate::engine::decision_to_undo;
 use crate::engine::history::ViolationKind;
 use crate::model::{Actor, Code, EventKind, Severity};
 use crate::rules::FixCommand;
@@ -39,7 +40,7 @@ fn check<'a>(facts: &Facts<'_, 'a>, findings: &mut Findings<'a>) {
         if group.gate_to_decide(file).is_none() {
             diagnostic.offer("Sign it", FixCommand::Sign);
         }
-        let last_decision = group.decision_to_undo(file, &Actor::User).ok();
+        let last_decision = decision_to_undo(group, file, &Actor::User).ok();
         if last_decision.is_some_and(|(decided, at)| decided.is_same(file) && at == violation.event) {
             diagnostic.offer("Take it back", FixCommand::Undo);
         }

@@ -24,8 +24,8 @@ def _rows(bench: Bench, unit: str, count: int, shapes: tuple[Shape, Shape]) -> I
         ),
         ("Peak memory", [peak_memory(bench.ours, vault) for vault in vaults], megabytes),
     ]
-    # More notes may not slow a keystroke at all, which has a row of its own.
-    if unit != "notes":
+    # More notes may not slow a keystroke at all, which has a row of its own. Nobody types in 10,000 tasks.
+    if unit == "events":
         figures.append(("Keystroke", compare(bench, *shapes), milliseconds))
     for name, (before, after), shown in figures:
         yield against(

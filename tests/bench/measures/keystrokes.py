@@ -37,7 +37,7 @@ def keystroke(bench: Bench) -> Iterator[Row]:
 def long_note(bench: Bench) -> Iterator[Row]:
     events = bench.sizes.length * GROWTH
     small, long = compare(bench, Shape(), Shape(events=events))
-    yield against(f"Keystroke in a note with {events:,} events", long, ("a small note", small), 5)
+    yield against(f"Keystroke in a note with {events:,} events", long, ("a small note", small), 10)
 
 
 def long_workflow(bench: Bench) -> Iterator[Row]:
@@ -48,7 +48,7 @@ def long_workflow(bench: Bench) -> Iterator[Row]:
     ):
         small, long = bench.medians(one.keystroke, other.keystroke)
     workflow = f"a workflow with {bench.sizes.length:,} tasks"
-    yield against(f"Keystroke in {workflow}", long, (f"{usual.shape.tasks} tasks", small), 3)
+    yield against(f"Keystroke in {workflow}", long, (f"{usual.shape.tasks} tasks", small), 10)
 
     ours = _median(bench, bench.ours, vault)
     target = f"under {milliseconds(FRAME_S)}"

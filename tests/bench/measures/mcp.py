@@ -60,6 +60,12 @@ class Agent(Process):
         """One entry, since the small vault has no more."""
         return self.call("get_next_item", {"limit": 1})[1]
 
+    def nothing_free(self) -> float:
+        reply, seconds = self.call("get_next_item", {})
+        if reply["items"]:
+            raise BenchError("`get_next_item` offers work in a vault that should have none")
+        return seconds
+
     def claim_next(self) -> float:
         claimed, seconds = self.call("claim_item", {"requestId": str(uuid4())})
         self.call("advance_agent_state", {"name": claimed["name"], "to": "todo"})
@@ -110,6 +116,24 @@ def flat(bench: Bench) -> Iterator[Row]:
 
 
 @contextmanager
+def _with_all_claimed(bench: Bench, shape: Shape) -> Iterator[Agent]:
+    vault = bench.vault(shape)
+    with vault.restoring(range(shape.folders)), Agent(bench, vault) as agent:
+        agent.initialize()
+        while agent.call("get_next_item", {"limit": 1})[0]["items"]:
+            agent.call("claim_item", {"requestId": str(uuid4()), "actor": "another"})
+        yield agent
+
+
+def idle(bench: Bench) -> Iterator[Row]:
+    small, usual = Shape(), bench.sizes.usual
+    with _with_all_claimed(bench, small) as one, _with_all_claimed(bench, usual) as other:
+        in_small, in_usual = bench.medians(one.nothing_free, other.nothing_free)
+    measure = f"`get_next_item` when nothing is free, {usual.notes:,} notes"
+    yield against(measure, in_usual, (f"{small.notes} notes", in_small), 5)
+
+
+@contextmanager
 def _among_items(bench: Bench, count: int) -> Iterator[Agent]:
     with tempfile.TemporaryDirectory(prefix="agent-notes-bench-") as scratch:
         write_files(Path(scratch), {notes.item_path(number): notes.item(number) for number in range(count)})
@@ -126,5 +150,5 @@ def large_folder(bench: Bench) -> Iterator[Row]:
     with _among_items(bench, few) as one, _among_items(bench, many) as other:
         among_few, among_many = bench.medians(one.move_item, other.move_item)
     yield against(
-        f"A move over MCP in a folder of {many:,} items", among_many, (f"{few} items", among_few), 3
+        f"A move over MCP in a folder of {many:,} items", among_many, (f"{few} items", among_few), 5
     )

@@ -19,7 +19,7 @@ pub use keys::Keys;
 pub use seeded::seeded;
 pub use serde_json::{Value, json};
 pub use team::{CRITERIA, Team};
-pub use vault::Vault;
+pub use vault::{Ran, Vault};
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_agent-notes");
 pub const FORMS: [&str; 2] = ["markdown", "html"];

@@ -126,7 +126,10 @@ impl Vault {
     }
 
     pub fn output(&self, command: &mut Command) -> Ran {
-        let output = command.current_dir(&self.root).output().unwrap();
+        if command.get_current_dir().is_none() {
+            command.current_dir(&self.root);
+        }
+        let output = command.output().unwrap();
         let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
         Ran { code: output.status.code().unwrap_or_else(|| panic!("killed: {stderr}")), stdout, stderr }
     }

@@ -12,7 +12,7 @@ local namespace = vim.api.nvim_create_namespace('agent_notes')
 ---@field lines agent_notes.Chunk[][]
 ---@field cards table<integer, agent_notes.Card> By line number.
 ---@field targets table<integer, agent_notes.Target> In a review, what a remark on a line would be about.
----@field files table<integer, agent_notes.ListedFile> In a review, the changed file that a line names.
+---@field files table<integer, agent_notes.FileTarget> In a review, the changed file that a line names.
 ---@field gap? { line: integer, card: agent_notes.Card } The line that stands for a card that has left.
 local Page = {}
 Page.__index = Page

@@ -85,7 +85,7 @@ end
 local open = on_note(function(shown, note)
   local file = shown.page.files[vim.fn.line('.')]
   if file then
-    return code_diff.open(shown.client, { uri = note.uri, sinceRejection = file.since_rejection }, file.path)
+    return code_diff.open(shown.client, { uri = note.uri, sinceRejection = file.sinceRejection }, file.path)
   end
   local target = shown.page.targets[vim.fn.line('.')] or {}
   local task = vim.iter(note.tasks):find(function(each)

@@ -229,6 +229,10 @@
 ---@field after? string # Absent for a deleted file.
 ---@field patch string # The two as a unified diff, with its heading.
 
+---@class agent_notes.FileTarget
+---@field path string
+---@field sinceRejection boolean
+
 ---@class agent_notes.Filtered
 ---@field hidden integer # How many cards were left out.
 ---@field tags string[]
@@ -288,6 +292,13 @@
 ---@alias agent_notes.LeaseMode
 ---| 'exclusive'
 ---| 'advisory'
+
+---@alias agent_notes.LineAction
+---| 'diff'
+---| 'diffSinceRejection'
+---| 'wholePlan'
+---| 'confirm'
+---| 'sign'
 
 ---@class agent_notes.LoggedEvent
 ---@field type string # What happened, such as `TaskStatusChanged` or `EvidenceAdded`.
@@ -429,6 +440,10 @@
 ---@field criterion? string # The criterion's own words.
 ---@field text string
 
+---@class agent_notes.RemarkTarget
+---@field task? string
+---@field criterion? string
+
 ---@class agent_notes.RequiredSection
 ---@field key string
 ---@field description string
@@ -451,6 +466,13 @@
 ---@field canConfirm boolean # It rests on an approval without fingerprints, which binds nothing until it is confirmed.
 ---@field isUnsigned boolean # That approval lacks a signature, and confirming it signs it.
 ---@field canUndo boolean
+---@field lines? agent_notes.ReviewLine[] # All of the above as lines of text, for an editor that shows a review in a buffer.
+
+---@class agent_notes.ReviewLine
+---@field spans agent_notes.StyledText[]
+---@field target? agent_notes.RemarkTarget # What a remark on this line is about.
+---@field file? agent_notes.FileTarget # The changed file that it names.
+---@field action? agent_notes.LineAction
 
 ---@class agent_notes.ReviewedNote
 ---@field id string
@@ -527,10 +549,24 @@
 ---| 'removed'
 ---| 'added'
 
+---@class agent_notes.StyledText
+---@field text string
+---@field style? agent_notes.TextStyle
+
 ---@class agent_notes.Submission
 ---@field actor string
 ---@field at string
 ---@field summary? string
+
+---@alias agent_notes.TextStyle
+---| 'title'
+---| 'id'
+---| 'section'
+---| 'muted'
+---| 'attention'
+---| 'fault'
+---| 'added'
+---| 'removed'
 
 ---@class agent_notes.TypeChoice
 ---@field itemType? string

@@ -313,6 +313,11 @@ export interface FileDiff {
   patch: string;
 }
 
+export interface FileTarget {
+  path: string;
+  sinceRejection: boolean;
+}
+
 export interface Filtered {
   /** How many cards were left out. */
   hidden: number;
@@ -387,6 +392,13 @@ export interface Lease {
 export type LeaseMode =
   | "exclusive"
   | "advisory";
+
+export type LineAction =
+  | "diff"
+  | "diffSinceRejection"
+  | "wholePlan"
+  | "confirm"
+  | "sign";
 
 export interface LoggedEvent {
   /** What happened, such as `TaskStatusChanged` or `EvidenceAdded`. */
@@ -594,6 +606,11 @@ export interface Remark {
   text: string;
 }
 
+export interface RemarkTarget {
+  task?: string;
+  criterion?: string;
+}
+
 export interface RequiredSection {
   key: string;
   description: string;
@@ -627,6 +644,17 @@ export interface Review extends Card {
   /** That approval lacks a signature, and confirming it signs it. */
   isUnsigned: boolean;
   canUndo: boolean;
+  /** All of the above as lines of text, for an editor that shows a review in a buffer. */
+  lines?: ReviewLine[];
+}
+
+export interface ReviewLine {
+  spans: StyledText[];
+  /** What a remark on this line is about. */
+  target?: RemarkTarget;
+  /** The changed file that it names. */
+  file?: FileTarget;
+  action?: LineAction;
 }
 
 export interface ReviewedNote {
@@ -723,11 +751,26 @@ export type StretchKind =
   | "removed"
   | "added";
 
+export interface StyledText {
+  text: string;
+  style?: TextStyle;
+}
+
 export interface Submission {
   actor: string;
   at: string;
   summary?: string;
 }
+
+export type TextStyle =
+  | "title"
+  | "id"
+  | "section"
+  | "muted"
+  | "attention"
+  | "fault"
+  | "added"
+  | "removed";
 
 export interface TypeChoice {
   itemType?: string;

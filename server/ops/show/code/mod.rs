@@ -12,4 +12,4 @@ mod summary;
 pub use caller::Caller;
 pub use dependencies::{MissingCommit, missing_commits, missing_commits_after};
 pub use diff::{CodeDiff, FileDiff, diff};
-pub use summary::{ChangedFile, CodeChanges, CodeReview, summary};
+pub use summary::{CodeChanges, CodeReview, summary};

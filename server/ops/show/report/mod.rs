@@ -11,6 +11,8 @@ use serde::Serialize;
 pub use since::parse_since;
 
 use crate::engine::Group;
+use crate::engine::activity::{ending, verdicts, wait_of};
+use crate::engine::worktrees::is_copy;
 use crate::index::{GroupKey, NoteFile};
 use crate::model::paths::name_of;
 use crate::model::{Actor, EventKind, Gate, Kind, Trigger};
@@ -95,7 +97,7 @@ impl Counts {
 pub fn report(selection: &Selection, since: Option<Timestamp>) -> Report<'_> {
     let of_home = |home: &GroupKey| {
         let group = selection.index.group(home);
-        let is_asked = !group.is_copy() && group.members.iter().any(|file| selection.covers(file));
+        let is_asked = !is_copy(&group) && group.members.iter().any(|file| selection.covers(file));
         is_asked.then(|| board_report(&group, since))?
     };
     let boards: Vec<_> = selection.index.homes().into_par_iter().filter_map(of_home).collect();
@@ -115,10 +117,10 @@ fn board_report<'a>(group: &Group<'a>, since: Option<Timestamp>) -> Option<Board
     let is_in_period = |event: &LogEntry| since.is_none() || event.at >= since;
     let mut entries = Vec::new();
     for file in group.members.iter().copied().filter(|file| file.note.log.iter().any(is_in_period)) {
-        for (at, event) in group.verdicts(file).filter(|(_, event)| is_in_period(event)) {
+        for (at, event) in verdicts(group, file).filter(|(_, event)| is_in_period(event)) {
             entries.push(Entry::decided(file, at, event));
         }
-        let ending = group.ending(file).filter(|at| is_in_period(&file.note.log[*at]));
+        let ending = ending(group, file).filter(|at| is_in_period(&file.note.log[*at]));
         entries.extend(ending.map(|at| Entry::ended(file, at)));
     }
     entries.extend(group.waiting().map(|file| Entry::waiting(group, file)));
@@ -186,7 +188,7 @@ impl<'a> Entry<'a> {
     }
 
     fn waiting(group: &Group<'a>, file: &'a NoteFile) -> Self {
-        let (since, agent) = group.wait_of(file);
+        let (since, agent) = wait_of(group, file);
         Entry { gate: group.waiting_at(file), ..Entry::new(Outcome::Waiting, file, since, agent) }
     }
 }

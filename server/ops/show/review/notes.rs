@@ -7,6 +7,7 @@ use serde::Serialize;
 use super::difference::{
     Stretch, {self},
 };
+use crate::engine::cycles::depths;
 use crate::engine::{Group, Node};
 use crate::index::{Covered, NoteFile};
 use crate::model::{Coverage, DifferenceKind, Gate, ITSELF, Kind, Part, PartValue, Refusal, Subject};
@@ -206,7 +207,7 @@ impl<'r, 'a> NoteBuilder<'r, 'a> {
             .iter()
             .map(|difference| difference.id.as_str())
             .filter(|id| *id != ITSELF && self.group.node(id).is_none());
-        let depths = self.group.depths();
+        let depths = depths(self.group);
         let mut tasks = Vec::new();
         for id in listed.chain(gone) {
             let node = self.group.node(id);

@@ -17,6 +17,7 @@ use self::query::Query;
 use self::rank::Excerpt;
 pub use self::rank::MatchedIn;
 use crate::engine::Filter;
+use crate::engine::archive::is_archived;
 use crate::index::{FolderSettings, GroupKey, Index, NoteFile};
 use crate::model::paths::name_of;
 use crate::model::wording::excerpt;
@@ -188,7 +189,7 @@ pub fn hits(page: Vec<Match>, marked: &MarkedWorkflows, loader: &Loader, viewer:
         status: file.note.node.status.value.to_string(),
         workflow_id: file.workflow_id().map(str::to_owned),
         priority: file.note.metadata.priority,
-        archived: index.find(&file.path).is_some_and(|(group, file)| group.is_archived(file)),
+        archived: index.find(&file.path).is_some_and(|(group, file)| is_archived(&group, file)),
         excerpt,
     };
     page.into_iter().map(hit).collect()

@@ -3,15 +3,17 @@
 use std::path::{Path, PathBuf};
 
 use super::covers::{attach_covers, entries};
+use super::event::log;
 use super::put_back::put_back;
 use crate::engine::Group;
 use crate::index::NoteFile;
 use crate::model::wording::list;
 use crate::model::{
-    Coverage, Difference, EventKind, Gate, ITSELF, Kind, Mode, Part, PartValue, Reason, Refusal, Subject,
+    Coverage, Difference, EventKind, Gate, ITSELF, Part, PartValue, Reason, Refusal, Subject,
 };
 use crate::note::{Change, Detail, Details, Event, Key, RareDetails};
-use crate::ops::write::{Moved, Request, Transaction, logs};
+use crate::ops::write::approval::event::{gate_of, mode_in_force};
+use crate::ops::write::{Moved, Request, Transaction};
 
 /// The changes to one approval that a decision settles.
 struct Settlement {
@@ -162,22 +164,6 @@ impl Settlement {
         );
         Err(Refusal::new(Reason::InvalidTransition, message))
     }
-}
-
-pub(super) fn mode_in_force(group: &Group, file: &NoteFile) -> Option<Mode> {
-    (!file.note.is(Kind::Item)).then(|| group.policy(file).mode)
-}
-
-/// The gate whose approval a change amends.
-pub(super) fn gate_of(decided: &NoteFile, subject: Subject) -> Gate {
-    let approval =
-        decided.approved(subject).and_then(|approved| decided.note.log[approved.event].details.gate);
-    approval.unwrap_or(Gate::Change)
-}
-
-pub(super) fn log(transaction: &mut Transaction, path: &Path, event: Event) -> Result<(), Refusal> {
-    transaction.change(path, &[Change::set(Key::UpdatedAt, event.at.as_str()), Change::Log(event)])?;
-    logs::enter_last_event(transaction, path)
 }
 
 /// Binds an approval that has no fingerprints, or no signature, to the notes as they are.

@@ -2,6 +2,7 @@
 
 mod covers;
 mod decide;
+mod event;
 mod mode;
 mod own;
 mod put_back;

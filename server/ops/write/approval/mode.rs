@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::decide::log;
+use super::event::log;
 use crate::model::{EventKind, Gate, Kind, Mode, Reason, Refusal};
 use crate::note::{Change, Detail, Details, Key};
 use crate::ops::write::{Moved, Request, Transaction};

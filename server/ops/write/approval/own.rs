@@ -3,11 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use super::covers::attach_covers;
-use super::decide::{gate_of, log, mode_in_force};
+use super::event::log;
 use crate::engine::Group;
 use crate::index::NoteFile;
 use crate::model::{Actor, Coverage, EventKind, Kind, Refusal, Subject};
 use crate::note::Details;
+use crate::ops::write::approval::event::{gate_of, mode_in_force};
 use crate::ops::write::{Request, Transaction};
 
 /// Runs `work` on the note at `path`. Only the parts that it changes are approved, not what an agent changed before.

@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use crate::model::{Coverage, Difference, DifferenceKind, ITSELF, Part, Reason, Refusal, Status, Subject};
 use crate::note::{StoredText, StoredTexts};
-use crate::ops::write::revise::{bring_back, drop_task, set_parts};
+use crate::ops::write::drop::{bring_back, drop_task};
+use crate::ops::write::parts::set_parts;
 use crate::ops::write::scaffold::{
     NewTask, {self},
 };

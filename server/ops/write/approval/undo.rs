@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use super::decide::log;
+use super::event::log;
 use super::put_back::put_back;
-use crate::engine::Decision;
+use crate::engine::{Decision, decision_to_undo};
 use crate::model::time::spell_time;
 use crate::model::{Coverage, EventKind, Gate, Kind, Refusal, Subject};
 use crate::note::{Change, Covers, Detail, Details, Key};
@@ -14,7 +14,7 @@ use crate::ops::write::{Moved, Request, Transaction, mirror};
 pub fn undo(transaction: &mut Transaction, path: &Path, request: &Request) -> Result<Moved, Refusal> {
     let (group, file) = transaction.subject(path)?;
     Refusal::if_stale(request.is_stale(file))?;
-    let (decided, at) = group.decision_to_undo(file, &request.actor)?;
+    let (decided, at) = decision_to_undo(&group, file, &request.actor)?;
     let (decision, kind) = (decided.note.log[at].clone(), decided.note.kind.unwrap_or(Kind::Task));
     let before = decided.note.log[..at]
         .iter()

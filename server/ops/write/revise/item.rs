@@ -6,13 +6,14 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::parts::{given, nullable, set_parts};
-use super::plan::log_revision;
+use crate::engine::worktrees::claim_on;
 use crate::index::NoteFile;
 use crate::model::schema::Thresholds;
 use crate::model::{Complexity, Kind, Part, Priority, Reason, Refusal};
 use crate::note::{Change, Detail, Key};
 use crate::ops::write::approval::approving_own_changes;
+use crate::ops::write::parts::{given, nullable, set_parts};
+use crate::ops::write::revise::plan::log_revision;
 use crate::ops::write::{Moved, Request, Transaction, limits, scaffold};
 
 /// What is left out stays, and a list is replaced whole.
@@ -68,8 +69,7 @@ pub fn update_item(
         return Ok(Moved { replayed: true, ..Moved::of(transaction, path)? });
     }
     Refusal::if_stale(request.is_stale(file))?;
-    group
-        .claim_on(file, transaction.now)
+    claim_on(&group, file, transaction.now)
         .map_or(Ok(()), |claim| claim.admit(&request.actor, Reason::NotClaimHolder))?;
     let links =
         update.parent_id.iter().flatten().chain(update.depends_on.iter().chain(&update.relates_to).flatten());

@@ -7,13 +7,13 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
-use super::drop::{bring_back, drop_task};
-use super::parts::{given, nullable, set_parts};
 use crate::engine::Group;
 use crate::model::wording::{excerpt, list};
 use crate::model::{Complexity, Kind, PLAN_REVISED, Part, Priority, Reason, Refusal, Status};
 use crate::note::{Change, Detail, Details, Key, RareDetails};
 use crate::ops::write::approval::approving_own_changes;
+use crate::ops::write::drop::{bring_back, drop_task};
+use crate::ops::write::parts::{given, nullable, set_parts};
 use crate::ops::write::scaffold::{
     NewTask, {self},
 };

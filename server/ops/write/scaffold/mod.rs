@@ -14,7 +14,7 @@ pub use item::{NewItem, add_item, create_item};
 pub(super) use note::open_workflow;
 pub use note::{Created, create_once};
 pub use run::add_run;
-pub use task::{NewTask, add_task};
+pub use task::NewTask;
 pub(super) use task::{id_for_task, write_task};
 pub use tree::{WorkTree, add_tree};
 pub(super) use workflow::write_output;

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use crate::model::time::spell_time;
 use crate::model::{Kind, Refusal};
 use crate::note::fields::SCHEMA_VERSION;
-use crate::note::{Change, Details, Key, template};
+use crate::note::{Change, Details, Key, new_note};
 use crate::ops::write::{Moved, Request, Transaction, limits};
 
 /// The event by which a request that is sent again finds the note that it created.
@@ -19,7 +19,7 @@ pub struct Created {
 }
 
 impl Created {
-    pub(super) fn of(transaction: &Transaction, path: PathBuf) -> Result<Created, Refusal> {
+    pub fn of(transaction: &Transaction, path: PathBuf) -> Result<Created, Refusal> {
         Ok(Created { note: Moved::of(transaction, &path)?, path })
     }
 }
@@ -67,7 +67,7 @@ pub(super) fn write_note(
     }
     let form = transaction.form_for(path.parent().unwrap_or(path));
     let settings = transaction.loader.settings_of_file(path);
-    transaction.create(path, &template::note(title, sections, &metadata, form, &settings.config.schemas))
+    transaction.create(path, &new_note(title, sections, &metadata, form, &settings.config.schemas))
 }
 
 /// The path of `member`'s workflow, if that can still take new work.

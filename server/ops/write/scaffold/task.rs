@@ -6,13 +6,11 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::checks::{check_links, check_names, choose_id, ids_in_other_worktrees};
-use super::note::{Created, open_workflow, write_note};
-use crate::model::{Actor, Complexity, Kind, Priority, Refusal, Status, Subject};
-use crate::note::{Change, Detail, Entry, Key, Pointer};
-use crate::ops::write::approval::approving_own_changes;
-use crate::ops::write::revise::log_revision;
-use crate::ops::write::{Request, Transaction, limits, mirror};
+use super::checks::{check_names, choose_id, ids_in_other_worktrees};
+use super::note::write_note;
+use crate::model::{Complexity, Kind, Priority, Refusal, Status, Subject};
+use crate::note::{Change, Entry, Key, Pointer};
+use crate::ops::write::{Transaction, limits, mirror};
 
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
 pub struct NewTask {
@@ -133,26 +131,4 @@ pub fn id_for_task(
         );
     }
     choose_id(task.id.as_ref(), Kind::Task, taken.iter().copied())
-}
-
-pub fn add_task(
-    transaction: &mut Transaction,
-    member: &Path,
-    task: &NewTask,
-    actor: &Actor,
-) -> Result<Created, Refusal> {
-    check_task(task)?;
-    let workflow = open_workflow(transaction, member)?;
-    let id = id_for_task(transaction, &workflow, task, &[])?;
-    transaction.open_file(&workflow, None)?;
-    let path = approving_own_changes(transaction, &workflow, actor, |transaction| {
-        let path = write_task(transaction, &workflow, &id, task, Status::Todo)?;
-        check_links(transaction, std::slice::from_ref(&path))?;
-        log_revision(transaction, &workflow, [Detail::Added(vec![id.clone()])], &Request::by(actor.clone()))?;
-        Ok(path)
-    })?;
-    let mut created = Created::of(transaction, path)?;
-    let (group, file) = transaction.find(&created.path)?;
-    created.note.changed = Vec::from_iter(group.shows_change(file).then_some(id));
-    Ok(created)
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
+use crate::engine::leases::move_involves_resources;
 use crate::index::Holder;
 use crate::model::Refusal;
 use crate::ops::load::elsewhere::holders_under;
@@ -17,7 +18,7 @@ impl Transaction<'_> {
             return Ok(());
         }
         let (group, file) = self.find(path)?;
-        if !group.move_involves_resources(file) {
+        if !move_involves_resources(&group, file) {
             return Ok(());
         }
         drop(group);

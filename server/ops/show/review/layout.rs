@@ -1,0 +1,185 @@
+//! What a review looks like as lines of text.
+
+use super::difference::StretchKind;
+use super::lines::TextStyle::{Added, Attention, Fault, Id, Muted, Removed, Section, Title};
+use super::lines::{FileTarget, LineAction, Lines, RemarkTarget, ReviewLine};
+use super::notes::{ReviewedNote, ReviewedPart};
+use super::summary::Review;
+use crate::model::{DifferenceKind, Kind, Part};
+use crate::ops::show::card::Rejection;
+use crate::ops::show::code::{CodeChanges, CodeReview};
+
+/// `most_files` is how many changed files each list names.
+pub fn layout(review: &Review, most_files: usize) -> Vec<ReviewLine> {
+    let mut lines = Lines::default();
+    heading(&mut lines, review);
+    review.last_rejection.iter().for_each(|own| rejection(&mut lines, own));
+    lines.line(0);
+    review.parts.iter().for_each(|own| part(&mut lines, own, None));
+    review.code.iter().for_each(|own| code(&mut lines, own, most_files));
+    order_of_work(&mut lines, &review.tasks);
+    review.tasks.iter().for_each(|own| task(&mut lines, own));
+    lines.0
+}
+
+fn heading(lines: &mut Lines, review: &Review) {
+    let card = &review.card;
+    let board = card.board.as_ref().filter(|board| card.kind != Kind::Workflow && !board.id.is_empty());
+    let line = lines.line(0).styled(Muted, board.map(|board| format!("{} › ", board.id)).unwrap_or_default());
+    line.styled(Id, &card.id).plain(" ").styled(Title, &card.title).plain("  ");
+    match card.gate {
+        Some(gate) => line.styled(Attention, format!("{gate} gate")),
+        None => line.styled(Muted, &card.status),
+    };
+    if let Some(fault) = &card.fault {
+        lines.line(0).styled(Fault, fault);
+    }
+    if let Some(submission) = &review.submission {
+        lines.line(0).styled(Muted, format!("From {}, {}", submission.actor, submission.at));
+        submission.summary.iter().for_each(|summary| lines.text(1, summary));
+    }
+    for change in &review.changes {
+        lines.line(0).styled(Attention, format!("Since the approval, {change}."));
+    }
+    if review.other_changes > 0 {
+        let more = format!("The whole plan has {} more.", review.other_changes);
+        lines.line(0).styled(Muted, more).action = Some(LineAction::WholePlan);
+    }
+    if review.can_confirm {
+        let (words, action) = match review.is_unsigned {
+            true => ("Its approval is not signed, so it opens nothing.", LineAction::Sign),
+            false => ("Its approval has no fingerprints, so it binds nothing.", LineAction::Confirm),
+        };
+        lines.line(0).styled(Attention, words).action = Some(action);
+    }
+    if let Some(since) = &review.since {
+        let decision = if since.approved { "approval" } else { "rejection" };
+        let differs = review.parts.iter().any(|part| part.difference.is_some())
+            || review.tasks.iter().any(|task| task.change.is_some());
+        let marks = if differs { "[-Removed-] and {+added+}" } else { "Nothing has changed" };
+        lines.line(0).styled(Muted, format!("{marks} since your {decision} of {}", since.at));
+    }
+}
+
+fn rejection(lines: &mut Lines, rejection: &Rejection) {
+    lines.line(0);
+    lines.line(0).styled(Fault, "Your last rejection");
+    rejection.reason.iter().for_each(|reason| lines.text(1, reason));
+    for remark in &rejection.remarks {
+        let about: String =
+            remark.task.iter().chain(&remark.criterion).map(|about| format!("{about}: ")).collect();
+        lines.text(1, &format!("- {about}{}", remark.text));
+    }
+}
+
+/// Each task stands to the right of all that it waits for.
+fn order_of_work(lines: &mut Lines, tasks: &[ReviewedNote]) {
+    const DEEPEST: usize = 12;
+    let mut tasks: Vec<_> =
+        tasks.iter().filter(|task| task.change != Some(DifferenceKind::Removed)).collect();
+    if tasks.iter().all(|task| task.depth == 0) {
+        return;
+    }
+    tasks.sort_by_key(|task| task.depth);
+    lines.line(0).styled(Section, "Order of work");
+    for task in tasks {
+        let line = lines.line(1 + task.depth.min(DEEPEST));
+        line.styled(Id, &task.id).plain(format!(" {}", task.title));
+        if !task.depends_on.is_empty() {
+            line.styled(Muted, format!("  after {}", task.depends_on.join(", ")));
+        }
+    }
+}
+
+fn task(lines: &mut Lines, task: &ReviewedNote) {
+    if !task.parts.is_empty() {
+        lines.line(0);
+    }
+    let line = lines.line(0).styled(Id, &task.id).plain(" ").styled(Title, &task.title);
+    line.styled(Muted, format!("  {}", task.status));
+    line.styled(Attention, task.change.map(|kind| format!("  {kind}")).unwrap_or_default());
+    line.target = Some(RemarkTarget { task: Some(task.id.clone()), criterion: None });
+    task.parts.iter().for_each(|own| part(lines, own, Some(&task.id)));
+}
+
+fn part(lines: &mut Lines, part: &ReviewedPart, task: Option<&str>) {
+    let is_retitled = part.difference.as_ref().is_some_and(|stretches| stretches.len() > 1);
+    if part.name == "title" && !is_retitled {
+        return;
+    }
+    let depth = usize::from(task.is_some());
+    let whole = [(StretchKind::Same, part.text.as_str())];
+    let stretches: Vec<_> = match &part.difference {
+        Some(stretches) => stretches.iter().map(|stretch| (stretch.kind, stretch.text.as_str())).collect(),
+        None => whole.to_vec(),
+    };
+    let is_short = !part.name.starts_with('#') && stretches.iter().all(|(_, text)| !text.contains('\n'));
+    let mut line = lines.line(depth).styled(if depth == 0 { Section } else { Muted }, &part.label);
+    line = if is_short { line.plain(": ") } else { lines.line(depth + 1) };
+    let mut words = String::new();
+    for (kind, text) in stretches {
+        for (at, piece) in text.split('\n').enumerate() {
+            if at > 0 {
+                words.clear();
+                line = lines.line(depth + 1);
+            }
+            // The marks stay in the text, so that a difference also shows without colours.
+            match kind {
+                _ if piece.is_empty() => continue,
+                StretchKind::Same => line.plain(piece),
+                StretchKind::Removed => line.styled(Removed, format!("[-{piece}-]")),
+                StretchKind::Added => line.styled(Added, format!("{{+{piece}+}}")),
+            };
+            if kind != StretchKind::Removed && part.name == Part::Criteria.name() {
+                words += piece;
+                let criterion = Some(words.trim().trim_start_matches('-').trim().to_owned());
+                line.target = Some(RemarkTarget { task: task.map(str::to_owned), criterion });
+            }
+        }
+    }
+}
+
+fn code(lines: &mut Lines, code: &CodeReview, most_files: usize) {
+    lines.line(0);
+    let line = lines.line(0).styled(Section, "Code");
+    if let Some(commit) = &code.commit {
+        let commit: String = commit.chars().take(10).collect();
+        line.plain(format!(": {commit} on {}", code.branch.as_deref().unwrap_or("a detached head")));
+    }
+    cautions(lines, code, 1);
+    for (changes, since_rejection) in [(&code.since_rejection, true), (&code.whole, false)] {
+        changes.iter().for_each(|changes| changed_files(lines, changes, since_rejection, most_files));
+    }
+}
+
+pub fn cautions(lines: &mut Lines, code: &CodeReview, depth: usize) {
+    let warnings = code.warnings.iter().map(|warning| (Attention, warning));
+    for (style, words) in code.problem.iter().map(|problem| (Fault, problem)).chain(warnings) {
+        lines.line(depth).styled(style, words);
+    }
+}
+
+fn changed_files(lines: &mut Lines, changes: &CodeChanges, since_rejection: bool, most: usize) {
+    let (label, action) = match since_rejection {
+        true => ("Since your rejection", LineAction::DiffSinceRejection),
+        false => ("Whole task", LineAction::Diff),
+    };
+    lines.line(1).plain(format!("{label}: {}", changes.summary)).action =
+        (changes.total > 0).then_some(action);
+    for file in changes.files.iter().take(most) {
+        let origin = file.old_path.as_ref().map(|path| format!("{path} → ")).unwrap_or_default();
+        let line = lines.line(2).styled(Muted, format!("{:8}", file.change.name()));
+        line.plain(format!("  {origin}{}  ", file.path));
+        match file.added.zip(file.removed) {
+            Some((added, removed)) => {
+                line.styled(Added, format!("+{added}")).styled(Removed, format!(" -{removed}"))
+            }
+            None => line.styled(Muted, "binary or large"),
+        };
+        line.file = Some(FileTarget { path: file.path.clone(), since_rejection });
+    }
+    let shown = changes.files.len().min(most);
+    if changes.total > shown {
+        lines.line(2).styled(Muted, format!("and {} more", changes.total - shown));
+    }
+}

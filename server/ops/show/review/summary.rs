@@ -1,0 +1,147 @@
+//! Gathers the facts of a review.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::notes::{NoteBuilder, ReviewedNote, ReviewedPart};
+use crate::engine::{Group, decision_to_undo};
+use crate::index::NoteFile;
+use crate::model::time::{parse_time, spell_time};
+use crate::model::{Actor, EventKind, Gate, Kind, Mode, PLAN_REVISED, Refusal, SECTION_CHANGED, Subject};
+use crate::note::Document;
+use crate::ops::load::LoadedNote;
+use crate::ops::load::note::Texts;
+use crate::ops::show::card::{Card, CardBuilder, Rejection, Viewer};
+use crate::ops::show::code::{
+    CodeReview, {self},
+};
+use crate::ops::show::review::ReviewLine;
+
+#[derive(Debug, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Review {
+    /// Its `gate` is the one that approving it would decide.
+    #[serde(flatten)]
+    pub card: Card,
+    /// As the workflow names it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mode: Option<Mode>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub submission: Option<Submission>,
+    /// The user's last rejection, unless they approved since.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub last_rejection: Option<Rejection>,
+    /// The decision that the differences are counted from.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub since: Option<Since>,
+    /// What differs from an approval, in sentences.
+    pub changes: Vec<String>,
+    /// How many more changes a decision on the workflow would settle.
+    pub other_changes: usize,
+    pub parts: Vec<ReviewedPart>,
+    /// A workflow's tasks, in the order of the plan.
+    pub tasks: Vec<ReviewedNote>,
+    /// For a task that was submitted from a git repository.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub code: Option<CodeReview>,
+    /// It rests on an approval without fingerprints, which binds nothing until it is confirmed.
+    pub can_confirm: bool,
+    /// That approval lacks a signature, and confirming it signs it.
+    pub is_unsigned: bool,
+    pub can_undo: bool,
+    /// All of the above as lines of text, for an editor that shows a review in a buffer.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub lines: Vec<ReviewLine>,
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct Submission {
+    pub actor: String,
+    pub at: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub summary: Option<String>,
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct Since {
+    pub approved: bool,
+    pub at: String,
+}
+
+/// It runs git, so no lock may be held.
+pub fn review(loaded: &LoadedNote, viewer: &Viewer) -> Result<Review, Refusal> {
+    let (group, file, document) = loaded.note()?;
+    let gate = group.gate_to_decide(file);
+    let can_confirm = group.unconfirmed_gate(file);
+    let notes = NoteBuilder::new(loaded, &group, file, gate.or(can_confirm), viewer)?;
+    let changes: Vec<_> =
+        group.changes_to_decide(file).map(|change| change.describe().replace('`', "")).collect();
+    let of_workflow =
+        group.workflow().filter(|_| !changes.is_empty()).map(|workflow| group.changes_to_decide(workflow));
+    let is_other = |change: &&crate::engine::PendingChange| {
+        !file.note.is(Kind::Workflow) && !change.file.is_same(file) && change.subject == Subject::Plan
+    };
+    let since = notes.since().map(|event| Since {
+        approved: event.kind.is_some_and(EventKind::is_approval),
+        at: event.at.map(spell_time).unwrap_or_default(),
+    });
+    let last_of_user = file.note.decisions().map(|(_, event)| event).rfind(|event| event.actor.is_user());
+    Ok(Review {
+        card: Card { gate, ..CardBuilder::new(&group, viewer).card(file) },
+        mode: file.note.metadata.mode,
+        submission: submission(loaded, &group, file, &document, gate),
+        last_rejection: last_of_user
+            .filter(|event| event.kind.is_some_and(EventKind::is_rejection))
+            .map(Rejection::from),
+        since,
+        other_changes: of_workflow.into_iter().flatten().filter(is_other).count(),
+        changes,
+        parts: notes.own_parts()?,
+        tasks: notes.tasks()?,
+        code: code::summary(file),
+        can_confirm: can_confirm.is_some() && gate.is_none(),
+        lines: Vec::new(),
+        is_unsigned: group.gate_to_sign(file).is_some(),
+        can_undo: decision_to_undo(&group, file, &Actor::User).is_ok(),
+    })
+}
+
+/// For a change, the last revision since the approval; a hand edit has none.
+fn submission(
+    loaded: &LoadedNote,
+    group: &Group,
+    file: &NoteFile,
+    document: &Document,
+    gate: Option<Gate>,
+) -> Option<Submission> {
+    let mut events: Vec<_> = document.events().into_iter().map(|(_, event)| event).collect();
+    if gate == Some(Gate::Change) {
+        let decided = group.changes_to_decide(file).next()?.decided;
+        let last_decision = decided.note.decisions().next_back().and_then(|(_, event)| event.at);
+        if !decided.is_same(file) {
+            let text = loaded.text(decided).ok()?;
+            let names_it = |details: &serde_json::Value| {
+                ["added", "updated", "dropped"]
+                    .iter()
+                    .any(|key| details[key].as_array().is_some_and(|ids| ids.contains(&file.id().into())))
+            };
+            let of_workflow =
+                Document::read(decided.name(), &text)?.events().into_iter().map(|(_, event)| event);
+            events.extend(of_workflow.filter(|event| event.details.as_ref().is_some_and(names_it)));
+        }
+        events.retain(|event| {
+            [PLAN_REVISED, SECTION_CHANGED].contains(&event.kind.as_str())
+                && parse_time(&event.at) >= last_decision
+        });
+        let last = events.into_iter().max_by_key(|event| parse_time(&event.at))?;
+        return Some(Submission { actor: last.actor, at: last.at, summary: last.summary });
+    }
+    let submitted = file.note.submission()?;
+    let at = file.note.log.iter().position(|event| std::ptr::eq(event, submitted))?;
+    // Without a summary of its own, the latest evidence since the last decision stands in.
+    let from = file.note.decisions().map(|(place, _)| place + 1).rfind(|place| *place <= at).unwrap_or(0);
+    let others = events.get(from..)?.iter().rev().filter(|event| event.actor != "user");
+    let summary = events.get(at).into_iter().chain(others).find_map(|event| event.summary.clone());
+    let event = events.get(at)?;
+    Some(Submission { actor: event.actor.clone(), at: event.at.clone(), summary })
+}
