@@ -13,6 +13,7 @@ use tower_lsp::lsp_types::MessageType;
 use super::buffer::RELOAD_GRACE;
 use super::jobs::{self, Job, LONGEST_WAIT};
 use super::workspace::Workspace;
+use crate::model::paths::is_markdown;
 use crate::vault::{Follower, Listing, POLL_INTERVAL, Update};
 
 /// How many files are indexed under one hold of the lock, so that typing is answered in between.
@@ -71,14 +72,16 @@ impl Scanner<'_> {
     }
 
     fn read(&mut self, Update { folders, files }: Update) {
+        let mut open: Vec<_> = self.workspace.buffers.iter().map(|buffer| buffer.key().clone()).collect();
+        let is_listed = |path: &PathBuf| folders.iter().any(|listing| path.parent() == Some(&listing.folder));
+        open.retain(|path| is_markdown(path) && (files.contains(path) || is_listed(path)));
         if !folders.is_empty() {
             self.index_listings(folders);
             self.follow_configs();
         }
         files.chunks(BATCH).for_each(|files| self.workspace.reread(files));
         let due = Instant::now() + RELOAD_GRACE + LONGEST_WAIT;
-        let open = files.into_iter().filter(|path| self.workspace.buffers.contains_key(path));
-        self.rechecks.extend(open.map(|path| (due, path)));
+        self.rechecks.extend(open.into_iter().map(|path| (due, path)));
     }
 
     fn follow_configs(&mut self) {

@@ -24,7 +24,10 @@ local function chunks_of(line)
     table.insert(chunks, { span.text, highlight })
   end
   local action = ACTIONS[line.action]
-  return vim.list_extend(chunks, action and { { '  ' .. action[1], 'Key' }, { ' ' .. action[2], 'Muted' } } or {})
+  return vim.list_extend(
+    chunks,
+    action and { { '  ' .. action[1], 'Key' }, { ' ' .. action[2], 'Muted' } } or {}
+  )
 end
 
 --- A remark whose criterion was reworded would still be sent, so it stays in sight.

@@ -139,8 +139,8 @@ impl Revision {
         scaffold::check_links(transaction, &touched)?;
 
         let own = [("title", &self.title), ("goal", &self.goal)].into_iter().filter(|(_, new)| new.is_some());
-        let lists: [(fn(_) -> Detail, Vec<String>); 5] = [
-            (Detail::Changed, own.map(|(name, _)| name.to_owned()).collect()),
+        let lists = [
+            (Detail::Changed as fn(_) -> Detail, own.map(|(name, _)| name.to_owned()).collect::<Vec<_>>()),
             (Detail::Added, added.clone()),
             (Detail::Updated, self.updates().iter().map(|update| update.id.clone()).collect()),
             (Detail::Dropped, self.drops().to_vec()),
