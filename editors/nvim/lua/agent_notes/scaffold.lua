@@ -119,12 +119,12 @@ local function create_task(client, near, title)
 end
 
 ---@param client vim.lsp.Client
----@param boards agent_notes.Boards
+---@param answer agent_notes.Boards
 ---@param name string For a project whose config names no folder.
 ---@return string
-local function notes_folder(client, boards, name)
-  if boards.notesFolder then
-    return vim.uri_to_fname(boards.notesFolder)
+local function notes_folder(client, answer, name)
+  if answer.notesFolder then
+    return vim.uri_to_fname(answer.notesFolder)
   end
   return vim.fs.joinpath(client.root_dir or '.', name)
 end
