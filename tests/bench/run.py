@@ -31,7 +31,7 @@ MEASURES: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "switch": switch.switch,
     "mcp": mcp.mcp,
     "flat": mcp.flat,
-    "idle": mcp.idle,
+    "nothing-free": mcp.nothing_free,
     "large-folder": mcp.large_folder,
     "idle": reading.idle,
 }

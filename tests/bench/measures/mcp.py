@@ -125,7 +125,7 @@ def _with_all_claimed(bench: Bench, shape: Shape) -> Iterator[Agent]:
         yield agent
 
 
-def idle(bench: Bench) -> Iterator[Row]:
+def nothing_free(bench: Bench) -> Iterator[Row]:
     small, usual = Shape(), bench.sizes.usual
     with _with_all_claimed(bench, small) as one, _with_all_claimed(bench, usual) as other:
         in_small, in_usual = bench.medians(one.nothing_free, other.nothing_free)

@@ -23,7 +23,7 @@ end
 local function open_review()
   editor.open('T010')
   vim.cmd('AgentNotes review')
-  editor.expect_text('d whole task')
+  editor.expect_text('Whole task')
 end
 
 local function expect_filetype(filetype)
