@@ -3,7 +3,8 @@
 use super::difference::StretchKind;
 use super::lines::TextStyle::{Added, Attention, Fault, Id, Muted, Removed, Section, Title};
 use super::lines::{FileTarget, LineAction, Lines, RemarkTarget, ReviewLine};
-use super::notes::{ReviewedNote, ReviewedPart};
+use super::notes::ReviewedNote;
+use super::part::ReviewedPart;
 use super::summary::Review;
 use crate::model::{DifferenceKind, Kind, Part};
 use crate::ops::show::card::Rejection;

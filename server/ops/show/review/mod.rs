@@ -4,6 +4,7 @@ mod difference;
 mod layout;
 mod lines;
 mod notes;
+mod part;
 mod summary;
 
 pub use layout::{cautions, layout};

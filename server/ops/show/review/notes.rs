@@ -4,9 +4,7 @@ use rustc_hash::FxHashMap;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::difference::{
-    Stretch, {self},
-};
+use super::part::ReviewedPart;
 use crate::engine::cycles::depths;
 use crate::engine::{Group, Node};
 use crate::index::{Covered, NoteFile};
@@ -15,18 +13,6 @@ use crate::note::{Document, LogEntry, StoredText, StoredTexts};
 use crate::ops::load::LoadedNote;
 use crate::ops::load::note::{Texts, not_a_note};
 use crate::ops::show::card::Viewer;
-
-#[derive(Debug, Serialize, JsonSchema)]
-pub struct ReviewedPart {
-    /// Such as `title`, `dependsOn` or `#acceptance-criteria`.
-    pub name: String,
-    pub label: String,
-    /// Plain text, with a line for each paragraph and list item. Empty when it was taken out.
-    pub text: String,
-    /// Present when it has changed.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub difference: Option<Vec<Stretch>>,
-}
 
 #[derive(Debug, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -136,7 +122,7 @@ impl<'r, 'a> NoteBuilder<'r, 'a> {
         for (part, text) in self.loaded.of_parts(self.group, self.file, ITSELF, &[Part::Goal])? {
             parts.extend(
                 (is_of_result && !text.text.is_empty())
-                    .then(|| (part.clone(), reviewed(&part, text.shown(&part), None))),
+                    .then(|| (part.clone(), ReviewedPart::new(&part, &text, None))),
             );
         }
         parts.extend(self.mode());
@@ -146,8 +132,11 @@ impl<'r, 'a> NoteBuilder<'r, 'a> {
 
     fn mode(&self) -> Option<(Part, ReviewedPart)> {
         let written = self.file.note.metadata.mode?;
-        let approved = self.group.mode_that_was_lowered().map(|mode| mode.to_string());
-        Some((Part::Mode, reviewed(&Part::Mode, written.to_string(), approved)))
+        let approved = self.group.mode_that_was_lowered().map(|mode| StoredText::plain(mode.name()));
+        Some((
+            Part::Mode,
+            ReviewedPart::new(&Part::Mode, &StoredText::plain(written.name()), approved.as_ref()),
+        ))
     }
 
     fn parts(&self, comparison: &Comparison, id: &str) -> Result<Vec<(Part, ReviewedPart)>, Refusal> {
@@ -164,20 +153,20 @@ impl<'r, 'a> NoteBuilder<'r, 'a> {
         let part_of = |part: Part| {
             let value = comparison.now.value(id, &part);
             let now = match value {
-                Some(PartValue::Ids(ids)) => ids.to_string(),
+                Some(PartValue::Ids(ids)) => StoredText::plain(ids),
                 _ => texts
                     .iter()
                     .find(|(own, _)| *own == part && value.is_some())
-                    .map(|(_, text)| text.shown(&part))
+                    .map(|(_, text)| text.clone())
                     .unwrap_or_default(),
             };
             let before = earlier.filter(|(_, coverage, _)| coverage.value(id, &part) != value).map(
                 |(_, coverage, texts)| {
                     let lost = || StoredText::plain("(The earlier text was not kept.)");
-                    texts.get(coverage.value(id, &part)).unwrap_or_else(lost).shown(&part)
+                    texts.get(coverage.value(id, &part)).unwrap_or_else(lost)
                 },
             );
-            let reviewed = reviewed(&part, now, before);
+            let reviewed = ReviewedPart::new(&part, &now, before.as_ref());
             (part, reviewed)
         };
         Ok(names.into_iter().map(part_of).collect())
@@ -239,14 +228,5 @@ impl<'r, 'a> NoteBuilder<'r, 'a> {
             });
         }
         Ok(tasks)
-    }
-}
-
-fn reviewed(part: &Part, text: String, before: Option<String>) -> ReviewedPart {
-    ReviewedPart {
-        name: part.name().into_owned(),
-        label: crate::note::template::title_of_key(part.label()),
-        difference: before.map(|before| difference::between(&before, &text)),
-        text,
     }
 }

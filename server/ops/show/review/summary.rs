@@ -3,7 +3,8 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::notes::{NoteBuilder, ReviewedNote, ReviewedPart};
+use super::notes::{NoteBuilder, ReviewedNote};
+use super::part::ReviewedPart;
 use crate::engine::{Group, decision_to_undo};
 use crate::index::NoteFile;
 use crate::model::time::{parse_time, spell_time};
