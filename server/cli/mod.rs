@@ -29,6 +29,7 @@ use self::consent::Preview;
 use crate::cli::terminal::{CannotRun, Exit};
 use crate::model::Move;
 use crate::ops::show::code::Caller;
+use crate::ops::write::fixes::repair;
 use crate::ops::write::{approval, archive, revise, tree};
 use crate::setup::Project;
 
@@ -84,6 +85,9 @@ enum Command {
         /// Files or ids. Each is shown and confirmed by itself
         #[arg(value_name = "NOTE", required = true)]
         notes: Vec<PathBuf>,
+        /// A remark on one task or criterion, as "T002: Use the helper"; may be repeated
+        #[arg(long = "remark", value_name = "WHAT: TEXT")]
+        remarks: Vec<String>,
         #[command(flatten)]
         options: moves::Options,
     },
@@ -100,7 +104,22 @@ enum Command {
     },
     /// Take back your last decision on a note, while nothing has built on it
     Undo(moves::Arguments),
-    /// Bind an approval that has no fingerprints to the text as it is
+    /// Mend notes whose status or log is not to be trusted. It needs a person at a terminal
+    #[command(group = clap::ArgGroup::new("way").required(true))]
+    Repair {
+        /// Files or ids. Each is shown and confirmed by itself
+        #[arg(value_name = "NOTE", required = true)]
+        notes: Vec<PathBuf>,
+        /// Go back to what was legally recorded, or reopen a workflow that an agent cancelled
+        #[arg(long, group = "way")]
+        restore: bool,
+        /// Keep what the file says
+        #[arg(long, group = "way")]
+        accept: bool,
+        #[command(flatten)]
+        options: moves::Options,
+    },
+    /// Bind an approval that has no fingerprints, or `v1:` ones, to the text as it is
     Confirm(moves::Arguments),
     /// Show and sign the approvals that lack a signature by one of the config's approvers
     Sign(sign::Arguments),
@@ -168,7 +187,11 @@ pub fn run() -> ExitCode {
         }
         Command::Advance { arguments, to, .. } => moves::advance(&arguments, &Move::parse_advance(&to)),
         Command::Review(arguments) => review::run(&arguments),
-        Command::Approve { notes, options } => moves::approve(&notes, &options),
+        Command::Approve { notes, remarks, options } => moves::approve(&notes, &remarks, &options),
+        Command::Repair { notes, restore, options, .. } => {
+            let work = if restore { repair::restore } else { repair::accept };
+            moves::run_on_each(&notes, &options, &Preview::Review(None), &work)
+        }
         Command::Reject { arguments, reason, remarks } => moves::reject(&arguments, reason, &remarks),
         Command::Undo(arguments) => moves::run(&arguments, &Preview::Title(None), None, &approval::undo),
         Command::Confirm(arguments) => {

@@ -113,30 +113,44 @@ pub fn advance(arguments: &Arguments, action: &Move) -> Exit {
     })
 }
 
-/// Each remark is `WHAT: TEXT`, where WHAT is a task's id or a criterion's words.
 pub fn reject(arguments: &Arguments, reason: Option<String>, remarks: &[String]) -> Exit {
     run(arguments, &Preview::Review(None), reason, &|transaction, path, request| {
-        let group = transaction.find(path)?.0;
-        let remark = |typed: &String| match typed.split_once(": ") {
-            Some((id, text)) if group.node(id).is_some() => {
-                Remark { task: Some(id.into()), criterion: None, text: text.into() }
-            }
-            Some((words, text)) => Remark { task: None, criterion: Some(words.into()), text: text.into() },
-            None => Remark { task: None, criterion: None, text: typed.clone() },
-        };
-        let request = Request { remarks: remarks.iter().map(remark).collect(), ..request.clone() };
-        write::make_move(transaction, path, &Move::Reject, &request)
+        decide(transaction, path, &Move::Reject, remarks, request)
     })
 }
 
+pub fn approve(notes: &[PathBuf], remarks: &[String], options: &Options) -> Exit {
+    run_on_each(notes, options, &Preview::Review(Some(&Move::Approve)), &|transaction, path, request| {
+        decide(transaction, path, &Move::Approve, remarks, request)
+    })
+}
+
+/// Each remark is `WHAT: TEXT`, where WHAT is a task's id or a criterion's words.
+fn decide(
+    transaction: &mut Transaction,
+    path: &Path,
+    decision: &Move,
+    remarks: &[String],
+    request: &Request,
+) -> Result<Moved, Refusal> {
+    let group = transaction.find(path)?.0;
+    let remark = |typed: &String| match typed.split_once(": ") {
+        Some((id, text)) if group.node(id).is_some() => {
+            Remark { task: Some(id.into()), criterion: None, text: text.into() }
+        }
+        Some((words, text)) => Remark { task: None, criterion: Some(words.into()), text: text.into() },
+        None => Remark { task: None, criterion: None, text: typed.clone() },
+    };
+    let request = Request { remarks: remarks.iter().map(remark).collect(), ..request.clone() };
+    write::make_move(transaction, path, decision, &request)
+}
+
 /// Each note is a decision of its own, so one that is refused does not stop the rest.
-pub fn approve(notes: &[PathBuf], options: &Options) -> Exit {
-    let work: Write =
-        &|transaction, path, request| write::make_move(transaction, path, &Move::Approve, request);
+pub fn run_on_each(notes: &[PathBuf], options: &Options, preview: &Preview, work: Write) -> Exit {
     let mut code = ExitCode::SUCCESS;
     let mut replies = Vec::new();
     for note in notes {
-        let outcome = options.carry_out(note, &Preview::Review(Some(&Move::Approve)), None, work);
+        let outcome = options.carry_out(note, preview, None, work);
         if outcome.is_err() {
             code = ExitCode::FAILURE;
         }

@@ -22,6 +22,8 @@ pub struct Conditions {
     pub hold: Option<Refusal>,
     /// A change since an approval can be decided on this note.
     pub has_change: bool,
+    /// The log does not show all of that change to be an agent's work.
+    pub has_foreign_change: bool,
     pub sections: RequiredSections,
     pub previous_role: Option<Status>,
     pub claim: Option<Claim>,

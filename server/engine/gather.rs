@@ -27,6 +27,7 @@ impl Group<'_> {
             contradiction: audit.and_then(|audit| self.contradiction(file, &audit)),
             hold: hold(self, file),
             has_change: self.changes_to_decide(file).next().is_some(),
+            has_foreign_change: self.changes_to_decide(file).any(|change| !change.is_by_agent()),
             sections: file.required_sections(),
             previous_role: note.metadata.previous_role.or(before_last_move),
             claim: now.and_then(|now| claim_on(self, file, now)),

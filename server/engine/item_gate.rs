@@ -18,14 +18,15 @@ impl NoteFile {
         self.settings.config.needs_approval(self.note.schema_choice())
     }
 
-    /// Typing another `itemType` does not shed the gate. The user's own edit does, unless it could be forged.
+    /// Neither another `itemType` nor an event that names another mode sheds the gate.
+    /// The user's own edit does, unless it could be forged.
     fn was_moved_under_gate(&self) -> bool {
         let config = &self.settings.config;
         if !config.schemas.types.values().any(|schema| schema.approval) {
             return false;
         }
         let last = self.note.log.iter().rfind(|event| {
-            event.details.mode.is_some() || event.actor.is_user() && config.approvers.is_none()
+            event.details.mode == Some(Mode::Review) || event.actor.is_user() && config.approvers.is_none()
         });
         last.is_some_and(|event| event.details.mode == Some(Mode::Review))
     }

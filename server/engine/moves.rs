@@ -67,10 +67,10 @@ impl Conditions {
         Ok(Decision::advance(self.kind, self.present()?, Status::Stale))
     }
 
-    /// The user decides a workflow's changes before its gate, so that it never finishes on a plan that they have not seen.
+    /// The user decides a note's changes before its gate, so that each decision is about one thing.
     pub fn decides_change(&self, actor: &Actor) -> bool {
         let is_at_gate = self.gate_state().is_some();
-        self.has_change && (!is_at_gate || self.kind == Kind::Workflow && actor.is_user())
+        self.has_change && (!is_at_gate || actor.is_user())
     }
 
     fn settle_change(&self, request: &Move, actor: &Actor) -> Result<Decision, Refusal> {
@@ -78,6 +78,11 @@ impl Conditions {
         Refusal::if_stale(self.stale)?;
         if *request == Move::Approve && !actor.is_user() {
             let message = "Only the user can approve a change to what they approved. Ask them to, in their editor or with `agent-notes approve` at a terminal.";
+            return Err(Refusal::new(Reason::UserApprovalRequired, message)
+                .with_details(RefusalDetails::Gate { gate: Gate::Change }));
+        }
+        if self.has_foreign_change && !actor.is_user() {
+            let message = "The log does not show this change to be an agent's, so it may be the user's own edit. Only they can put the approved text back.";
             return Err(Refusal::new(Reason::UserApprovalRequired, message)
                 .with_details(RefusalDetails::Gate { gate: Gate::Change }));
         }
@@ -155,10 +160,14 @@ impl Conditions {
         let kind = self.kind;
         let from = self.present()?;
         if kind.is_final(from) {
-            return Err(Refusal::new(
-                Reason::Terminal,
-                format!("`{from}` is final: the {kind} cannot move again."),
-            ));
+            let way_out = match (kind, from) {
+                (Kind::Workflow, Status::Cancelled) if actor.is_user() => {
+                    " If an agent cancelled it, `agent-notes repair NOTE --restore` reopens it."
+                }
+                _ => "",
+            };
+            let message = format!("`{from}` is final: the {kind} cannot move again.{way_out}");
+            return Err(Refusal::new(Reason::Terminal, message));
         }
         if let Some(GateState { gate, .. }) = kind.gate_state(from)
             && *target != Target::Status(Status::Cancelled)

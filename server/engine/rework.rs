@@ -1,9 +1,9 @@
-//! Work that was rejected.
+//! Work that was rejected, and what else a decision tells whoever does the work.
 
 use crate::engine::Group;
 use crate::index::NoteFile;
 use crate::model::{Actor, EventKind, Kind, Status};
-use crate::note::{LogEntry, Note};
+use crate::note::{LogEntry, Note, Remark};
 
 /// Work of an earlier rank is offered first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -40,4 +40,26 @@ pub fn rejected_change_of<'a>(group: &Group<'a>, task: &NoteFile) -> Option<&'a 
     let has_moved =
         task.note.state_events().any(|(_, event)| event.at > rejection.at && !event.details.dropped);
     (is_about_task && !has_moved).then_some(rejection)
+}
+
+/// What the user said about this note in approving it, or the plan that it is a part of.
+pub fn remarks_on<'f, 'a: 'f>(group: &Group<'a>, file: &'f NoteFile) -> Vec<&'f Remark> {
+    let mut remarks: Vec<_> =
+        standing_approvals(&file.note).flat_map(|event| &event.details.rare().remarks).collect();
+    let Some(workflow) = group.workflow().filter(|_| file.note.is(Kind::Task)) else { return remarks };
+    for approval in standing_approvals(&workflow.note) {
+        let details = approval.details.rare();
+        let names_it =
+            |remark: &&Remark| remark.task.as_deref().or(details.task.as_deref()) == Some(file.id());
+        remarks.extend(details.remarks.iter().filter(names_it));
+    }
+    remarks
+}
+
+/// The user's approvals since they last rejected the note.
+fn standing_approvals(note: &Note) -> impl Iterator<Item = &LogEntry> {
+    let start =
+        note.decisions().rfind(|(_, event)| event.is(EventKind::GateRejected)).map_or(0, |(at, _)| at);
+    let is_approval = |event: &&LogEntry| event.is_decision && event.kind.is_some_and(EventKind::is_approval);
+    note.log[start..].iter().filter(is_approval).filter(|event| event.actor.is_user())
 }

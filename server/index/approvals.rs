@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use jiff::Timestamp;
 
-use crate::model::{Coverage, EventKind, Gate, Mode, Subject};
-use crate::note::{Covers, Note};
+use crate::model::{EventKind, Gate, Mode, Subject};
+use crate::note::{Coverage, Covers, Note};
 
 #[derive(Default)]
 pub struct Approvals {
@@ -26,6 +26,8 @@ pub struct ApprovedMode {
 pub struct Decided {
     /// At the user's last decision, also if that was a rejection.
     pub seen: Option<Covered>,
+    /// At their last approval, also if that lacks its signature.
+    pub unchecked: Option<Covered>,
     pub approved: Option<Covered>,
 }
 
@@ -66,6 +68,9 @@ impl Approvals {
             };
             let coverage = Arc::new(decided.seen_with(covers));
             decided.seen = Some(Covered { event: at, coverage, is_unknown: covers.is_unknown });
+            if approves {
+                decided.unchecked.clone_from(&decided.seen);
+            }
             if approves && is_trusted(at) {
                 decided.approved.clone_from(&decided.seen);
             }

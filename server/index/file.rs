@@ -103,6 +103,11 @@ impl NoteFile {
         self.approvals()?.of_subject(subject).approved.as_ref()
     }
 
+    /// What the last approval in the user's name covers, signed or not.
+    pub fn unchecked_approval(&self, subject: Subject) -> Option<&Covered> {
+        self.approvals()?.of_subject(subject).unchecked.as_ref()
+    }
+
     /// What the user last approved or rejected.
     pub fn seen(&self, subject: Subject) -> Option<&Covered> {
         self.approvals()?.of_subject(subject).seen.as_ref()

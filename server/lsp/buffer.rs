@@ -149,7 +149,15 @@ impl Buffer {
             change.range.is_some_and(|range| range.start.line == range.end.line)
                 && !change.text.contains('\n')
         };
-        if self.is_dirty && changes.iter().all(is_within_a_line) {
+        let is_typed = changes.iter().all(is_within_a_line);
+        let is_between_base_and_file = || {
+            let is_before = |file: Arc<str>| is_older(path, &content.text, &file);
+            self.history.file().is_some_and(is_before) && is_older(path, &self.history.base(), &content.text)
+        };
+        if self.has_mark && !self.is_dirty && !is_typed && is_between_base_and_file() {
+            self.history.saw_missed_file(&content.text);
+        }
+        if self.is_dirty && is_typed {
             self.history.saw_typing(revision(&content.text));
         } else {
             self.history.saw_edit(revision(&content.text));
@@ -238,5 +246,28 @@ impl Buffer {
             on_file_change,
             takes_edits: capabilities.takes_edits,
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_reload_of_a_text_that_the_watcher_missed_is_no_typing() {
+        let path = Path::new("item-I001-x.md");
+        let metadata =
+            r#""notedAgent": true, "schemaVersion": 1, "type": "item", "id": "I001", "role": "queue""#;
+        let text = |second: u8| {
+            format!(
+                "# I001 x\n\n## Agent Metadata\n\n```json\n{{{metadata}, \"updatedAt\": \"2026-01-01T00:00:0{second}Z\"}}\n```\n"
+            )
+        };
+        let mut buffer = Buffer::open(path, text(0), 1, Some(&text(0)), Vec::new());
+        buffer.mark(false, None);
+        buffer.saw_disk(Some(&text(2)));
+        let reload = TextDocumentContentChangeEvent { range: None, range_length: None, text: text(1) };
+        buffer.edit(path, &[reload], 2, Encoding::Utf8);
+        assert_eq!(*buffer.history.base(), text(1));
     }
 }

@@ -52,6 +52,8 @@ pub struct History {
     lost: Writes,
     /// What the file's last change replaced unseen. That is a loss only if the editor says that it saved.
     overwritten: Option<ForeignWrite>,
+    /// An editor saves in place, so the file can be seen empty between two texts. This is the one before.
+    before_emptied: Option<FileText>,
 }
 
 impl FileText {
@@ -74,6 +76,7 @@ impl History {
             file,
             lost,
             overwritten: None,
+            before_emptied: None,
         };
         history.expect_reload();
         history
@@ -191,6 +194,12 @@ impl History {
         }
     }
 
+    /// The editor has loaded a text that the file held only between two of our readings.
+    pub fn saw_missed_file(&mut self, text: &str) {
+        let file = FileText::of(text);
+        self.expect(Expected { revision: file.revision, file, is_merge: false });
+    }
+
     /// `merged` has been offered to the editor. It holds the buffer, the file and the writes that were undone.
     pub fn expect_merge(&mut self, merged: &str) {
         let Some(file) = self.file.clone() else { return };
@@ -210,6 +219,8 @@ impl History {
             return false;
         }
         let replaced = std::mem::replace(&mut self.file, text.map(FileText::of));
+        let replaced = self.before_emptied.take().or(replaced);
+        self.before_emptied = replaced.clone().filter(|_| text == Some(""));
         self.overwritten = None;
         if on_disk == self.base_revision() {
             self.expected.clear();

@@ -112,8 +112,8 @@ pub fn get_context(
 
 fn section(directory: &Directory, path: &Path, key: &str, paging: &Paging) -> Result<ContextReply, Refusal> {
     let loaded = LoadedNote::at(directory, path)?;
-    let (_, file, document) = loaded.note()?;
-    let read = section_page(file, &document, key, paging.cursor.as_deref())?;
+    let (group, file, document) = loaded.note()?;
+    let read = section_page(&group, file, &document, key, paging.cursor.as_deref())?;
     Ok(ContextReply::Section {
         name: directory.name_of(&file.path),
         updated_at: file.note.metadata.updated_at.to_string(),

@@ -160,3 +160,21 @@ impl Kind {
         self.gate_states().find(|state| state.status == status)
     }
 }
+
+/// What a gate is about.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Subject {
+    Plan,
+    /// What a note hands in at any other gate: finished work, or a run's command.
+    Submission,
+}
+
+impl Gate {
+    pub fn subject(self) -> Option<Subject> {
+        match self {
+            Gate::Plan => Some(Subject::Plan),
+            Gate::Action | Gate::Review | Gate::Release => Some(Subject::Submission),
+            Gate::Change => None,
+        }
+    }
+}

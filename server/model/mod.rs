@@ -39,7 +39,6 @@ macro_rules! named_enum {
 mod actor;
 pub mod approvers;
 mod codes;
-mod coverage;
 mod events;
 mod gates;
 mod lifecycle;
@@ -58,12 +57,11 @@ mod worktrees;
 
 pub use actor::{Actor, Connection};
 pub use codes::{Code, Severity};
-pub use coverage::{Coverage, Difference, DifferenceKind, ITSELF, Subject};
 pub use events::{ARCHIVED, EventKind, PLAN_REVISED, SECTION_CHANGED, UNARCHIVED};
-pub use gates::{Gate, GateState, Gates, Mode, PlanChanges, Policy};
+pub use gates::{Gate, GateState, Gates, Mode, PlanChanges, Policy, Subject};
 pub use lifecycle::{Kind, Status};
 pub use moves::{Move, Target, Trigger};
-pub use parts::{Fingerprint, Part, PartValue, Parts};
+pub use parts::{DifferenceKind, Part};
 pub use priority::{Complexity, Priority};
 pub use refusal::{Reason, Refusal, RefusalDetails};
 pub use worktrees::{Repository, Worktrees};

@@ -1,10 +1,9 @@
-//! The parts of a note that an approval can cover, and their fingerprints.
+//! The parts of a note that an approval can cover.
 
 use std::borrow::Cow;
-use std::fmt;
 
 use compact_str::CompactString;
-use sha2::{Digest, Sha256};
+use sha2::Digest;
 
 /// In the order in which a review shows them.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -23,12 +22,14 @@ pub enum Part {
     Evidence,
     /// Any other section, by its slug.
     Section(CompactString),
+    /// All the text that is under no heading of its own.
+    Loose,
     /// All the prose of the output note.
     Output,
     Commit,
 }
 
-const NAMES: [(Part, &str, &str); 12] = [
+const NAMES: [(Part, &str, &str); 13] = [
     (Part::Title, "title", "title"),
     (Part::Heading, "heading", "heading"),
     (Part::Mode, "mode", "mode"),
@@ -39,6 +40,7 @@ const NAMES: [(Part, &str, &str); 12] = [
     (Part::DependsOn, "dependsOn", "dependencies"),
     (Part::ItemType, "itemType", "type"),
     (Part::Evidence, "#evidence", "evidence"),
+    (Part::Loose, "#", "other text"),
     (Part::Output, "output", "output"),
     (Part::Commit, "commit", "commit"),
 ];
@@ -77,11 +79,15 @@ impl Part {
     }
 
     pub fn is_prose(&self) -> bool {
-        matches!(self, Part::Goal | Part::Criteria | Part::Evidence | Part::Section(_) | Part::Output)
+        matches!(
+            self,
+            Part::Goal | Part::Criteria | Part::Evidence | Part::Section(_) | Part::Loose | Part::Output
+        )
     }
 
+    /// A schema can name more sections that record work: see `NoteFile::is_planned`.
     pub fn is_of_plan(&self) -> bool {
-        !matches!(self, Part::Evidence | Part::Section(_) | Part::Commit)
+        !matches!(self, Part::Evidence | Part::Commit)
     }
 
     pub fn holds_ids(&self) -> bool {
@@ -89,98 +95,10 @@ impl Part {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Fingerprint([u8; 32]);
-
-impl Fingerprint {
-    /// Names the hash and the way in which text is reduced to words. Changing either needs a new tag.
-    const TAG: &str = "v1:";
-
-    pub fn of(text: &str) -> Fingerprint {
-        Fingerprint(Sha256::digest(text).into())
-    }
-
-    pub fn parse(text: &str) -> Option<Fingerprint> {
-        let mut bytes = [0; 32];
-        const_hex::decode_to_slice(text.strip_prefix(Self::TAG)?, &mut bytes).ok()?;
-        Some(Fingerprint(bytes))
-    }
-}
-
-impl fmt::Display for Fingerprint {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}", Self::TAG, const_hex::encode(self.0))
-    }
-}
-
-/// What is compared of a part.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub enum PartValue {
-    Words(Fingerprint),
-    /// Sorted, with spaces between. They are kept, so that a renamed task can be followed.
-    Ids(CompactString),
-}
-
-impl PartValue {
-    pub fn ids<'a>(ids: impl Iterator<Item = &'a str>) -> PartValue {
-        let mut ids: Vec<_> = ids.collect();
-        ids.sort_unstable();
-        ids.dedup();
-        PartValue::Ids(ids.join(" ").into())
-    }
-
-    pub fn fingerprint(&self) -> Fingerprint {
-        match self {
-            PartValue::Words(fingerprint) => *fingerprint,
-            PartValue::Ids(ids) => Fingerprint::of(ids),
-        }
-    }
-}
-
-/// The parts of one note, in order. An empty part is left out.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
-pub struct Parts(Vec<(Part, PartValue)>);
-
-impl Parts {
-    pub fn get(&self, part: &Part) -> Option<&PartValue> {
-        self.0.iter().find(|(own, _)| own == part).map(|(_, value)| value)
-    }
-
-    pub fn set(&mut self, part: &Part, value: Option<PartValue>) {
-        self.0.retain(|(own, _)| own != part);
-        if let Some(value) = value {
-            // An index holds several of these for each note, so none keeps spare room.
-            self.0.reserve_exact(1);
-            self.0.insert(self.0.partition_point(|(own, _)| own < part), (part.clone(), value));
-        }
-    }
-
-    pub fn iter(&self) -> impl Iterator<Item = &(Part, PartValue)> + Clone {
-        self.0.iter()
-    }
-
-    pub fn only(&self, is_wanted: impl Fn(&Part) -> bool) -> Parts {
-        self.iter().filter(|(part, _)| is_wanted(part)).cloned().collect()
-    }
-
-    /// The parts that `other` has otherwise, or that only one of the two has.
-    pub fn differing(&self, other: &Parts) -> Vec<Part> {
-        if self == other {
-            return Vec::new();
-        }
-        let all = self.iter().chain(other.iter()).map(|(part, _)| part);
-        let mut parts: Vec<_> = all.filter(|part| self.get(part) != other.get(part)).cloned().collect();
-        parts.sort();
-        parts.dedup();
-        parts
-    }
-}
-
-impl FromIterator<(Part, PartValue)> for Parts {
-    fn from_iter<I: IntoIterator<Item = (Part, PartValue)>>(parts: I) -> Parts {
-        let mut parts: Vec<_> = parts.into_iter().collect();
-        parts.sort_by(|a, b| a.0.cmp(&b.0));
-        parts.shrink_to_fit();
-        Parts(parts)
+named_enum! {
+    DifferenceKind {
+        Added = "added",
+        Removed = "removed",
+        Edited = "edited",
     }
 }

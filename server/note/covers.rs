@@ -11,8 +11,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
-use super::{Document, Form, words};
-use crate::model::{Coverage, Fingerprint, Part, PartValue};
+use super::{Document, Form};
+use crate::model::Part;
+use crate::note::{Coverage, Fingerprint, PartValue, body, normal};
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Covers {
@@ -58,6 +59,28 @@ impl WrittenEntry<'_> {
         serde_json::from_str(self.texts.get(name)?.get()).ok()
     }
 
+    /// A text counts only for a fingerprint that it really has, so an edited log cannot hide a difference.
+    fn checked_text(&self, name: &str) -> Option<(Fingerprint, StoredText)> {
+        let (part, fingerprint) = (Part::parse(name)?, Fingerprint::parse((*self.fingerprints.get(name)?)?)?);
+        let is_markup = part.is_prose() || part == Part::Heading && !fingerprint.is_v1();
+        let forms =
+            [self.form, Form::Markdown].into_iter().filter(|form| is_markup || *form == Form::Markdown);
+        // The `v1:` fingerprint of a heading is that of a title.
+        let part = if part == Part::Heading && !is_markup { Part::Title } else { part };
+        let text = self.text(name)?;
+        let has_it = |stored: &StoredText| {
+            let value = PartValue::of(&part, stored.clone());
+            value.is_some_and(|own| match fingerprint {
+                Fingerprint::V1(_) => own == PartValue::Recorded(fingerprint),
+                Fingerprint::V2 { .. } => own.fingerprint() == fingerprint,
+            })
+        };
+        forms
+            .map(|form| StoredText { text: text.clone(), form })
+            .find(has_it)
+            .map(|stored| (fingerprint, stored))
+    }
+
     fn read(&self) -> Option<CoverEntry> {
         let mut parts = Vec::with_capacity(self.fingerprints.len());
         for (name, fingerprint) in &self.fingerprints {
@@ -73,9 +96,10 @@ impl WrittenEntry<'_> {
 
     fn value(&self, part: &Part, fingerprint: Fingerprint) -> Option<PartValue> {
         if !part.holds_ids() {
-            return Some(PartValue::Words(fingerprint));
+            return Some(PartValue::Recorded(fingerprint));
         }
-        Some(PartValue::Ids(self.text(&part.name())?.into())).filter(|ids| ids.fingerprint() == fingerprint)
+        let ids = PartValue::Ids { ids: self.text(&part.name())?.into(), is_v1: fingerprint.is_v1() };
+        (ids.fingerprint() == fingerprint).then_some(ids)
     }
 }
 
@@ -128,7 +152,7 @@ impl CoverEntry {
         for (part, value) in &self.parts {
             let fingerprint = value.as_ref().map(|value| value.fingerprint().to_string());
             fingerprints.insert(part.name().into(), fingerprint.into());
-            if let Some(PartValue::Ids(ids)) = value {
+            if let Some(PartValue::Ids { ids, .. }) = value {
                 kept.insert(part.name().into(), ids.as_str().into());
             } else if let Some((_, stored)) = texts.iter().find(|(own, _)| own == part) {
                 kept.insert(part.name().into(), stored.text.as_str().into());
@@ -144,23 +168,15 @@ impl StoredText {
         StoredText { text: text.to_owned(), form: Form::default() }
     }
 
-    /// `None` when the part is empty.
-    pub fn fingerprint(&self, part: &Part) -> Option<Fingerprint> {
-        match part {
-            Part::Title | Part::Heading => words::fingerprint_of_plain(&self.text),
-            _ if part.is_prose() => words::fingerprint(&self.text, self.form),
-            _ => (!self.text.is_empty()).then(|| Fingerprint::of(&self.text)),
-        }
-    }
-
-    pub fn shown(&self, part: &Part) -> String {
-        if part.is_prose() { words::shown(&self.text, self.form) } else { self.text.clone() }
-    }
-
-    /// Markdown may hold HTML as it is.
     pub fn markup_in(&self, form: Form) -> String {
-        if self.form == Form::Html || form == Form::Markdown {
+        if self.form == form {
             return self.text.clone();
+        }
+        if form == Form::Markdown {
+            let converted = body::markup(&body::text(&self.text, Form::Html), "", form, &|_, _| true);
+            let is_same = normal::of(&converted, form) == normal::of(&self.text, Form::Html);
+            // Markdown may hold HTML as it is.
+            return if is_same { converted } else { self.text.clone() };
         }
         let mut html = String::new();
         let options = Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TABLES;
@@ -170,17 +186,13 @@ impl StoredText {
 }
 
 impl StoredTexts {
-    /// A text counts only for the fingerprint that it really has, so an edited log cannot hide a difference.
     pub fn of(document: &Document) -> StoredTexts {
         let mut texts = FxHashMap::default();
         for (_, event) in document.events() {
             let details = event.details.unwrap_or_default();
             for json in ["covers", "rejected"].iter().filter_map(|key| Some(details.get(key)?.to_string())) {
                 for entry in serde_json::from_str::<Vec<WrittenEntry>>(&json).unwrap_or_default() {
-                    texts.extend(entry.texts.keys().filter_map(|name| {
-                        let stored = StoredText { text: entry.text(name)?, form: entry.form };
-                        Some((stored.fingerprint(&Part::parse(name)?)?, stored))
-                    }));
+                    texts.extend(entry.texts.keys().filter_map(|name| entry.checked_text(name)));
                 }
             }
         }
@@ -191,8 +203,8 @@ impl StoredTexts {
     pub fn get(&self, value: Option<&PartValue>) -> Option<StoredText> {
         match value {
             None => Some(StoredText::default()),
-            Some(PartValue::Ids(ids)) => Some(StoredText::plain(ids)),
-            Some(PartValue::Words(fingerprint)) => self.0.get(fingerprint).cloned(),
+            Some(PartValue::Recorded(fingerprint)) => self.0.get(fingerprint).cloned(),
+            Some(value) => value.stored(),
         }
     }
 }

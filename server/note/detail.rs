@@ -22,6 +22,8 @@ pub enum Detail {
     Replaced(Value),
     /// The names of a revised note's own parts and fields.
     Changed(Vec<String>),
+    /// The marks of the changes to an approval that an agent made.
+    Changes(Vec<String>),
     Added(Vec<String>),
     Updated(Vec<String>),
     Dropped(Vec<String>),

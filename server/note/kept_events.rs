@@ -70,16 +70,18 @@ impl KeptEvents {
         if note.is(Kind::Output) { whole() } else { Some(note) }
     }
 
-    /// Returns the blocks that are in no run.
+    /// Returns the blocks that are in no run. The one before a run is stretched over it, or the run would read as prose.
     fn find_runs(&mut self, text: &str, blocks: &[Block]) -> Vec<Block> {
         let mut kept = std::mem::take(&mut self.runs).into_iter().peekable();
         let mut others = Vec::new();
         let (mut at, mut follows_event) = (0, false);
         while let Some(block) = blocks.get(at) {
             while kept.next_if(|run| run.span.start() < block.span.start()).is_some() {}
+            follows_event = follows_event && only_a_rule_between(text, &blocks[at - 1], block);
             if let Some(run) = kept.next_if(|run| follows_event && run.span.start() == block.span.start()) {
                 let places = at..at + run.blocks.len();
                 at = places.end;
+                stretch_last(&mut others, run.span.end());
                 self.runs.push(Run { blocks: places, ..run });
                 continue;
             }
@@ -90,6 +92,7 @@ impl KeptEvents {
             };
             if follows_event {
                 self.add_event(at, Span::new(block.span.start(), pair[1].span.end()));
+                stretch_last(&mut others, pair[1].span.end());
             } else {
                 others.extend(pair);
             }
@@ -140,10 +143,24 @@ impl KeptEvents {
     }
 }
 
+fn only_a_rule_between(text: &str, earlier: &Block, later: &Block) -> bool {
+    matches!(text[earlier.span.end()..later.span.start()].trim(), "" | "---")
+}
+
+fn stretch_last(blocks: &mut [Block], end: usize) {
+    if let Some(last) = blocks.last_mut() {
+        last.span = Span::new(last.span.start(), end);
+    }
+}
+
 /// Whether two blocks are an event under its heading, with no defect, that cannot be taken for the metadata.
 fn is_sound_event(text: &str, pair: &[Block]) -> bool {
     let [heading, code] = pair else { return false };
-    if heading.is_code() || !code.is_code() || event_type_in_heading(heading.content.of(text)).is_none() {
+    if heading.is_code()
+        || !code.is_code()
+        || !only_a_rule_between(text, heading, code)
+        || event_type_in_heading(heading.content.of(text)).is_none()
+    {
         return false;
     }
     let source = Source::new(text, code.content, Form::Markdown);

@@ -94,6 +94,9 @@ pub struct RareDetails {
     /// When the claim ends.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub until: Option<Box<str>>,
+    /// The marks of the changes to an approval that this edit made.
+    #[serde(skip)]
+    pub changes: Box<[Box<str>]>,
     /// What an item leased on entering `work`.
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     pub leases: Box<[Lease]>,
@@ -249,6 +252,9 @@ impl RareDetails {
                 .and_then(|list| serde_json::from_str(list.0).ok())
                 .unwrap_or_default(),
             leases: find(members, "leases")
+                .and_then(|list| serde_json::from_str(list.0).ok())
+                .unwrap_or_default(),
+            changes: find(members, "changes")
                 .and_then(|list| serde_json::from_str(list.0).ok())
                 .unwrap_or_default(),
             task: text("task").map(Into::into),

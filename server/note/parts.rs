@@ -2,16 +2,19 @@
 
 use serde_json::json;
 
-use super::{Change, Document, Entry, Form, Key, Note, Span, StoredText, prose, template, words};
-use crate::model::{Kind, Part, PartValue};
+use super::{Change, Document, Entry, Key, Note, Span, StoredText, prose, template};
+use crate::model::{Kind, Part};
+use crate::note::PartValue;
 
 /// The parts that a mirror entry has too.
 pub fn parts_of_entry(entry: &Entry) -> Vec<(Part, PartValue)> {
     let mut parts = Vec::with_capacity(6);
     parts.extend(
-        words::fingerprint_of_plain(&entry.title).map(|title| (Part::Title, PartValue::Words(title))),
+        PartValue::of(&Part::Title, StoredText::plain(&entry.title)).map(|title| (Part::Title, title)),
     );
-    parts.extend(entry.parent_id().map(|id| (Part::ParentId, PartValue::Ids(id.into()))));
+    parts.extend(
+        entry.parent_id().map(|id| (Part::ParentId, PartValue::Ids { ids: id.into(), is_v1: false })),
+    );
     if !entry.depends_on.is_empty() {
         parts.push((Part::DependsOn, PartValue::ids(entry.dependency_ids())));
     }
@@ -20,39 +23,20 @@ pub fn parts_of_entry(entry: &Entry) -> Vec<(Part, PartValue)> {
 
 impl Document<'_> {
     pub(super) fn read_parts(&self, note: &mut Note, heading: &str) {
-        let mut texts = Vec::new();
-        if !heading.is_empty() && heading != note.node.title {
-            texts.push((Part::Heading, StoredText::plain(heading)));
-        }
-        for part in [Part::Command, Part::ItemType, Part::Commit] {
-            texts.extend(field_of(note, &part).map(|text| (part, StoredText::plain(text))));
-        }
-        if note.is(Kind::Output) {
-            texts.push((Part::Output, self.part_text(note, &Part::Output)));
-        } else if matches!(note.kind, Some(Kind::Workflow | Kind::Task | Kind::Item)) {
-            let heading_at = |at: usize| self.outline.blocks[at].content;
-            let mut bodies: Vec<_> = self
-                .bodies()
-                .map(|(slug, places, body)| (Part::of_section(&slug), body, heading_at(places.start)))
-                .collect();
-            bodies.retain(|(part, ..)| note.has_schema() || !matches!(part, Part::Section(_)));
-            bodies.sort();
-            for namesakes in bodies.chunk_by(|a, b| a.0 == b.0) {
-                texts.push((namesakes[0].0.clone(), self.markup(namesakes.iter().map(|(_, body, _)| *body))));
-            }
-            note.part_headings = bodies.into_iter().map(|(part, _, heading)| (part, heading)).collect();
-        }
         let mut parts = parts_of_entry(&note.node);
-        for (part, text) in texts {
-            parts.extend(text.fingerprint(&part).map(|fingerprint| (part, PartValue::Words(fingerprint))));
+        parts.extend(self.heading_part(note, heading).map(|value| (Part::Heading, value)));
+        for part in [Part::Command, Part::ItemType, Part::Commit] {
+            let value = field_of(note, &part).and_then(|text| PartValue::of(&part, StoredText::plain(text)));
+            parts.extend(value.map(|value| (part, value)));
         }
+        self.read_prose_parts(note, &mut parts);
         note.parts = parts.into_iter().collect();
     }
 
-    /// `note` is this document's.
+    /// `note` is this document's. A section comes without its heading.
     pub fn part_text(&self, note: &Note, part: &Part) -> StoredText {
         match (part, note.parts.get(part)) {
-            (_, Some(PartValue::Ids(ids))) => StoredText::plain(ids),
+            (_, Some(PartValue::Ids { ids, .. })) => StoredText::plain(ids),
             (Part::Heading, Some(_)) => StoredText::plain(&self.title(note.id())),
             _ if part.is_prose() => self.markup(self.part_spans(part).into_iter()),
             _ => StoredText::plain(field_of(note, part).unwrap_or_default()),
@@ -79,6 +63,15 @@ impl Document<'_> {
     }
 
     fn markup(&self, bodies: impl Iterator<Item = Span>) -> StoredText {
+        let mut stored = self.joined(bodies);
+        // The first definition of a label wins.
+        if let Some(definitions) = self.definitions_for(&stored.text) {
+            stored.text = format!("{definitions}\n\n{}", stored.text);
+        }
+        stored
+    }
+
+    pub(super) fn joined(&self, bodies: impl Iterator<Item = Span>) -> StoredText {
         let form = self.outline.form;
         let mut text = String::new();
         for markup in bodies.map(|body| self.own_markup(body).trim_start_matches(['\r', '\n'])) {
@@ -89,9 +82,6 @@ impl Document<'_> {
         }
         if text.contains('\r') {
             text = text.replace("\r\n", "\n").replace('\r', "\n");
-        }
-        if form == Form::Markdown {
-            text = words::with_definitions(&text, self.text).unwrap_or(text);
         }
         StoredText { text, form }
     }

@@ -177,14 +177,18 @@ impl Document<'_> {
     pub(super) fn title(&self, id: &str) -> String {
         let Some(block) = self.title_block() else { return String::new() };
         let words = prose::plain(block.content.of(self.text), self.outline.form);
+        self.without_id(&words, id).to_owned()
+    }
+
+    pub(super) fn without_id<'h>(&self, heading: &'h str, id: &str) -> &'h str {
         // After a rename, the heading and the file name still have the old id.
         for id in [Some(id), id_in_file_name(self.name)].into_iter().flatten() {
-            if let Some(rest) = words.strip_prefix(id)
+            if let Some(rest) = heading.strip_prefix(id)
                 && (rest.is_empty() || rest.starts_with([' ', ':']))
             {
-                return rest.trim_start_matches(':').trim().to_owned();
+                return rest.trim_start_matches(':').trim();
             }
         }
-        words.trim().to_owned()
+        heading.trim()
     }
 }

@@ -16,7 +16,7 @@ use crate::note::lines::Span;
 use crate::note::outline::Form;
 
 /// The level of the headings that the product writes.
-const USUAL_LEVEL: u8 = 2;
+pub(super) const USUAL_LEVEL: u8 = 2;
 
 impl Document<'_> {
     /// Whether the block at `index` is the metadata or an event.
@@ -58,9 +58,12 @@ impl Document<'_> {
                 |next: &usize| blocks[*next].level().is_some_and(|own| own <= level) || self.is_state(*next);
             let next = (index + 1..blocks.len()).find(ends_it).unwrap_or(blocks.len());
             let end = blocks.get(next).map_or(self.text.len(), |block| block.span.start());
-            let slug = section_slug(&prose::plain(block.content.of(self.text), self.outline.form));
-            Some((slug, index..next, Span::new(block.span.end(), end)))
+            Some((self.slug_of(block), index..next, Span::new(block.span.end(), end)))
         })
+    }
+
+    pub(super) fn slug_of(&self, heading: &Block) -> String {
+        section_slug(&prose::plain(heading.content.of(self.text), self.outline.form))
     }
 
     pub fn sections(&self) -> Vec<Section> {
@@ -134,6 +137,10 @@ impl Document<'_> {
                 markup += gap;
             }
         }
+        self.insert_above_metadata(markup)
+    }
+
+    pub(super) fn insert_above_metadata(&self, markup: String) -> Change {
         let above = self.outline.blocks[..self.metadata[0]].iter().rfind(|block| !block.is_code());
         let heading = above.filter(|block| is_metadata_heading(&self.words(block)));
         Change::Write(Span::at(heading.unwrap_or(self.metadata_block()).span.start()), markup)
@@ -141,14 +148,9 @@ impl Document<'_> {
 
     /// Adds an empty section for each note, with its guidance as a comment.
     pub fn add_sections<'s>(&self, specs: impl Iterator<Item = &'s SectionSpec>) -> Change {
-        let guidance = |spec: &SectionSpec| {
-            let words = if spec.guidance.is_empty() { &spec.description } else { &spec.guidance };
-            match &spec.skill {
-                Some(skill) => prose::comment(format!("{} (Skill: {skill})", words.trim_end()).trim_start()),
-                None => prose::comment(words),
-            }
-        };
-        self.insert_sections(&specs.map(|spec| (spec.key.as_str(), guidance(spec))).collect::<Vec<_>>())
+        self.insert_sections(
+            &specs.map(|spec| (spec.key.as_str(), guidance_comment(spec))).collect::<Vec<_>>(),
+        )
     }
 
     /// The markup that gives a section this text. It may keep the subheadings that it has.
@@ -211,4 +213,13 @@ impl Document<'_> {
 pub(super) fn admits_subheading(section: Option<&Section>, level: u8, slug: &str, schemas: &Schemas) -> bool {
     level > section.map_or(USUAL_LEVEL, |section| section.level.max(USUAL_LEVEL))
         && !schemas.names_section(slug)
+}
+
+/// What a section holds until someone fills it.
+pub fn guidance_comment(spec: &SectionSpec) -> String {
+    let words = if spec.guidance.is_empty() { &spec.description } else { &spec.guidance };
+    match &spec.skill {
+        Some(skill) => prose::comment(format!("{} (Skill: {skill})", words.trim_end()).trim_start()),
+        None => prose::comment(words),
+    }
 }

@@ -4,7 +4,8 @@ use serde_json::{Map, Value, json};
 
 use super::{CoverEntry, LogEntry, Note};
 use crate::model::time::spell_time;
-use crate::model::{EventKind, Fingerprint, Kind};
+use crate::model::{EventKind, Kind};
+use crate::note::Fingerprint;
 
 impl Note {
     /// The message of each decision, repair and withdrawal, with its place in the log. Each message holds a hash of
@@ -21,7 +22,7 @@ impl Note {
         let mut earlier = None;
         chained.map(move |(at, event)| {
             let message = self.message(event, earlier);
-            earlier = Some(Fingerprint::of(&message));
+            earlier = Some(Fingerprint::v1(&message));
             (at, message)
         })
     }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::RULES;
 pub use super::codes::config_weakened::{config_weakened, moved_under_weaker_config};
-pub use super::codes::gate_weakened::gate_weakened;
+pub use super::codes::gate_weakened::{gate_weakened, item_gate_shed};
 pub use super::codes::history_rewritten::history_rewritten;
 use crate::config::{Config, stricter_level};
 use crate::model::{Code, Severity};

@@ -4,6 +4,7 @@ mod claude;
 mod clients;
 mod codex;
 mod config;
+mod formatters;
 mod instructions;
 mod json;
 mod merge_driver;
@@ -31,6 +32,7 @@ impl Setup {
             self.edit(instructions::FILE, |text| instructions::with_block(text, &self.folder)),
         ];
         steps.extend(merge_driver::steps(self));
+        steps.extend(formatters::steps(self));
         steps.extend(clients.iter().flat_map(|client| client.steps(self)));
         steps
     }

@@ -36,7 +36,7 @@ fn reformat(vault: &Vault, id: &str, way: usize) {
         0 => prose.replacen("[ ]", "[x]", 1) + rest,
         1 => prose.replace("\n- ", "\n* ") + rest,
         2 => prose.replace(" the ", "\nthe ").replace(" every ", "\n  every ") + rest,
-        3 => prose.replace("under", if is_html { "<em>under</em>" } else { "__under__" }) + rest,
+        3 => prose.replace("\n\n", " \n\n\n") + rest,
         4 if !is_html => to_html(&text),
         _ => text.replace('\n', "\r\n"),
     };

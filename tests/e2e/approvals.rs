@@ -81,7 +81,7 @@ fn a_deleted_task_comes_back_and_a_hand_edit_can_be_typed_back() {
     let mut team = Team::approved(&vault, "plan");
     vault.replace("T001", "Keeps every", "~~Keeps~~ every");
     assert_eq!(vault.waiting(), ["T001 change"]);
-    vault.replace("T001", "[ ] ~~Keeps~~ every", "[x] *Keeps*\n  every");
+    vault.replace("T001", "[ ] ~~Keeps~~ every", "[x] Keeps\n  every");
     assert_eq!(vault.faults(), CLEAN);
     std::fs::remove_file(vault.path("T001")).unwrap();
     assert_eq!(vault.waiting(), ["WF001 change"]);
@@ -233,7 +233,7 @@ fn an_unknown_fingerprint_opens_nothing_and_says_why() {
     vault.replace("T002", "the table", "no table");
     team.walk("T002", &["ready"]);
     assert_eq!(vault.faults(), ["T002 changed_since_approval Goal"]);
-    vault.replace("WF001", "\"v1:", "\"v9:");
+    vault.replace("WF001", "\"v2:", "\"v9:");
     assert_has(
         team.agent.refusal("claim_item", json!({ "requestId": "1", "itemId": "T001" })),
         &["gate_required", "of a version"],
@@ -285,7 +285,7 @@ fn renaming_ids_disturbs_nothing() {
         }
         vault.replace("READ", "the sheet", "no sheet");
         assert_eq!(vault.waiting(), ["READ change"]);
-        assert_eq!(team.agent.call("reject_agent_gate", json!({ "name": "READ" }))["id"], "READ");
+        assert_eq!(team.editor.decide("reject", "READ").unwrap()["id"], "READ");
         assert_eq!(vault.faults(), CLEAN);
     }
 }

@@ -308,3 +308,18 @@ fn a_linked_worktree_gets_the_clients_files_and_the_main_one_the_gates() {
     assert_has(vault.read("only/.agent-notes.yaml"), &["worktrees: branch"]);
     assert!(vault.path("only/notes").is_dir());
 }
+
+#[test]
+fn the_projects_formatters_are_kept_out_of_the_notes() {
+    let vault = Vault::empty();
+    vault.write("package.json", r#"{ "devDependencies": { "prettier": "3" } }"#);
+    vault.write(".prettierignore", "dist\r\n");
+    for _ in 0..2 {
+        vault.ok(&["init", "--client", "claude"]);
+        assert_eq!(vault.read(".prettierignore"), "dist\r\n/notes/\r\n");
+    }
+    assert!(!vault.path(".markdownlintignore").exists());
+    vault.write(".markdownlint.json", "{}");
+    vault.ok(&["init", "--client", "claude"]);
+    assert_eq!(vault.read(".markdownlintignore"), "/notes/\n");
+}

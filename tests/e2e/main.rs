@@ -16,7 +16,10 @@ mod clients;
 mod code_review;
 mod command_line;
 mod editing;
+mod exact_approvals;
 mod files;
+#[cfg(unix)]
+mod forgery_walk;
 mod gates;
 mod highlighting;
 mod hook;

@@ -294,3 +294,21 @@ fn sign_shows_and_signs_the_approvals_from_before() {
     vault.replace("T002", "Write the table", "Write nothing");
     assert_eq!(team.held("T002", "ready"), "gate_required");
 }
+
+#[test]
+fn signing_accepts_no_change_that_waits() {
+    let (vault, keys) = (Vault::empty(), Keys::new());
+    let mut team = Team::approved(&vault, "manual");
+    team.revise(
+        json!({ "update": [{ "id": "T002", "goal": "Write nothing" }], "add": [{ "title": "More" }] }),
+    );
+    let key = keys.make("lead", "ed25519", "");
+    approve_only(&vault, &keys, "lead");
+    assert_has(
+        vault.at_terminal(with_key(&vault, &key, &["sign"]), 1),
+        &["signed the plan", "waiting for approval"],
+    );
+    assert_eq!(vault.waiting(), ["T002 change", "T004 change"]);
+    editor_with(&vault, &key).decide("reject", "WF001").unwrap();
+    assert_has(vault.read("T002"), &["Write the table"]);
+}

@@ -1,4 +1,4 @@
-"""Prettier, with any of its wrapping styles, disturbs no approval."""
+"""Prettier, with any of its wrapping styles, disturbs no approval in a project that `init` has set up."""
 
 import json
 import os
@@ -12,6 +12,19 @@ from pygls.lsp.client import LanguageClient
 
 BINARY = os.environ["AGENT_NOTES_BIN"]
 PRETTIER = Path(__file__).resolve().parents[2] / "editors/vscode/node_modules/.bin/prettier"
+
+ORDINARY = """\
+* [ ] __Keeps__ *every* column of snake_case_names, 2 * 3 of them, as [the format](https://example.com) says, however long
+* [x] Reads 日本語の文章を読むことができます。これは折り返しが起こるほど長い文です。
+  + nested, with `code`
+
+|a|b|
+|-|:-:|
+|one|two|
+
+> quoted
+lazily
+"""
 
 UNTIDY = """\
 * [ ] __Keeps__ *every* column of snake_case_names, 2 * 3 of them, as [the format][rfc] and <https://example.com> say, however long
@@ -70,24 +83,38 @@ class Prettier(unittest.IsolatedAsyncioTestCase):
         editor.exit(None)
         await editor.stop()
 
-    async def test_formatting_is_silent_and_a_word_is_not(self):
-        self.root = Path(self.enterContext(tempfile.TemporaryDirectory(prefix="vault-")))
-        self.run_here(BINARY, "new", "workflow", "Import *all* a_b", "--folder", "plan", "--mode", "manual")
+    async def approve_plan(self, text):
+        self.run_here(BINARY, "new", "workflow", "Import *all* a_b", "--mode", "manual")
         self.run_here(BINARY, "new", "task", "WF001", "Read the [first] sheet", "--id", "T002")
-        [task], [workflow] = self.root.glob("plan/task-T002-*"), self.root.glob("plan/wf-*")
-        task.write_text(task.read_text().replace("## Evidence", f"{UNTIDY}\n## Evidence"))
+        [task], [workflow] = self.root.rglob("task-T002-*"), self.root.rglob("wf-*")
+        task.write_text(task.read_text().replace("## Evidence", f"{text}\n## Evidence"))
         self.run_here(BINARY, "advance", "WF001", "awaiting_plan_approval")
         await self.approve(workflow)
+        return task
 
+    def setUp(self):
+        self.root = Path(self.enterContext(tempfile.TemporaryDirectory(prefix="vault-")))
+
+    async def test_init_keeps_it_out_of_the_notes(self):
+        (self.root / ".prettierrc").write_text("{}")
+        (self.root / "README.md").write_text(UNTIDY)
+        self.run_here(BINARY, "init")
+        await self.approve_plan(UNTIDY)
+        self.run_here(PRETTIER, "--write", "--prose-wrap=always", ".")
+        self.assertNotEqual((self.root / "README.md").read_text(), UNTIDY)
+        self.assertEqual(self.codes(), [])
+
+    async def test_what_it_does_to_ordinary_prose_is_no_change(self):
+        task = await self.approve_plan(ORDINARY)
         for style in (
             ["--prose-wrap=preserve"],
             ["--prose-wrap=always", "--print-width=30"],
             ["--prose-wrap=never"],
         ):
             before = task.read_text()
-            self.run_here(PRETTIER, "--write", "--end-of-line=crlf", *style, "plan")
+            self.run_here(PRETTIER, "--write", "--end-of-line=crlf", *style, ".")
             self.assertNotEqual(task.read_text(), before)
             self.assertEqual(self.codes(), [], self.run_here(BINARY, "review", "T002"))
 
-        task.write_text(task.read_text().replace("example.com/rfc", "example.com/other"))
+        task.write_text(task.read_text().replace("example.com", "example.org"))
         self.assertEqual(self.codes(), ["changed_since_approval"])

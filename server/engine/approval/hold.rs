@@ -4,9 +4,8 @@ use super::PendingChange;
 use crate::engine::conditions::Conditions;
 use crate::engine::group::Group;
 use crate::index::NoteFile;
-use crate::model::{
-    Actor, Gate, ITSELF, Kind, Part, PlanChanges, Reason, Refusal, RefusalDetails, Status, Subject,
-};
+use crate::model::{Actor, Gate, Kind, Part, PlanChanges, Reason, Refusal, RefusalDetails, Status, Subject};
+use crate::note::ITSELF;
 
 pub(in crate::engine) fn hold(group: &Group, file: &NoteFile) -> Option<Refusal> {
     let only_warns = |change: &PendingChange| {

@@ -3,6 +3,7 @@
 mod changes;
 mod coverage;
 pub(super) mod hold;
+mod sections;
 mod signatures;
 mod undo;
 

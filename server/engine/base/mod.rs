@@ -5,5 +5,5 @@ mod mode;
 mod pairs;
 
 pub use log::{LostEvents, lost_events};
-pub use mode::{LoweredMode, lowered_mode};
+pub use mode::{LoweredMode, has_shed_gate, lowered_mode};
 pub use pairs::{Pair, pair};

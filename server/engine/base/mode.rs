@@ -2,7 +2,7 @@
 
 use super::Pair;
 use crate::index::{Index, NoteFile};
-use crate::model::{EventKind, Gate, Kind, Mode, Policy};
+use crate::model::{EventKind, Gate, Kind, Mode, Policy, Status, Trigger};
 use crate::note::LogEntry;
 
 pub struct LoweredMode<'a> {
@@ -71,4 +71,22 @@ fn accepts_mode(approval: &LogEntry, mode_before: Option<Mode>) -> bool {
         Some(EventKind::ChangeApproved) => details.gate == Some(Gate::Change) || details.mode != mode_before,
         _ => false,
     }
+}
+
+/// Whether an item that needed the user's approval in the base was completed without it, under another type.
+pub fn has_shed_gate(pair: Pair) -> bool {
+    let Some(today) = pair.today.filter(|file| file.note.is(Kind::Item)) else { return false };
+    let is_new = |event: &&LogEntry| !pair.base.note.log.iter().any(|known| known.is_same_event(event));
+    let mut new = today.note.log.iter().enumerate().filter(|(_, event)| is_new(event));
+    let is_completed = today.note.status() == Some(Status::Terminal)
+        && pair.base.note.status() != Some(Status::Terminal)
+        && today
+            .note
+            .state_events()
+            .next_back()
+            .is_none_or(|(_, last)| last.details.trigger != Some(Trigger::Cancel));
+    pair.base.schema_needs_approval()
+        && !today.schema_needs_approval()
+        && is_completed
+        && !new.any(|(at, event)| event.actor.is_user() && today.is_trusted(at))
 }

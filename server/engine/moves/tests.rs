@@ -16,6 +16,7 @@ pub fn at(kind: Kind, status: &str, mode: Mode) -> Conditions {
         contradiction: None,
         hold: None,
         has_change: false,
+        has_foreign_change: false,
         sections: RequiredSections::default(),
         previous_role: None,
         claim: None,

@@ -14,6 +14,7 @@ mod to_markdown;
 use std::borrow::Cow;
 
 pub use escapes::is_rule;
+pub use to_html::usual_opening;
 
 use super::Form;
 use super::prose::printable;

@@ -192,6 +192,7 @@ fn an_approval_without_fingerprints_conflicts_with_a_change_of_what_it_approved(
         let (bare, bound) = (approved(json!({})), approved(json!({ "covers": [] })));
         for other in [
             base.replace("first", "another goal"),
+            base.replace("third", "another risk"),
             with_entry(&base, "A", Key::Title, "Another task", 4),
             changed(&base, &[Change::Push(Key::Tasks.into(), json!({ "id": "D", "status": "todo" }))]),
             changed(&base, &[Change::set(Key::ApprovalMode, "autonomous")]),
@@ -199,7 +200,6 @@ fn an_approval_without_fingerprints_conflicts_with_a_change_of_what_it_approved(
             assert!(branches_conflict(&base, &bare, &other), "{other}");
             assert!(!branches_conflict(&base, &bound, &other), "{other}");
         }
-        assert!(!branches_conflict(&base, &bare, &base.replace("third", "another risk")));
         assert!(!branches_conflict(&base, &bare, &with_entry(&base, "A", Key::Status, "ready", 4)));
     }
 }

@@ -4,15 +4,14 @@ use serde_json::{Value, json};
 use ssh_key::private::Ed25519Keypair;
 use ssh_key::{HashAlg, LineEnding, PrivateKey};
 
-use crate::model::Fingerprint;
 use crate::model::approvers::{Approvers, NAMESPACE};
-use crate::note::Document;
+use crate::note::{Document, Fingerprint};
 use crate::testing::seeded;
 
 /// The metadata, then a rejection, then the approval that is signed.
 fn blocks(words: &str) -> Value {
     let covers =
-        |words: &str| json!([{ "id": "A", "fingerprints": { "#goal": Fingerprint::of(words).to_string() } }]);
+        |words: &str| json!([{ "id": "A", "fingerprints": { "#goal": Fingerprint::v1(words).to_string() } }]);
     let decision = |kind: &str, status: &str, at: &str, words: &str| {
         let details = json!({ "gate": "review", "from": "review", "mode": "manual", "task": "A", "covers": covers(words) });
         json!({ "type": kind, "actor": "user", "at": at, "status": status, "nodeId": null, "details": details })
@@ -48,7 +47,7 @@ fn tamperings() -> Vec<(String, Value)> {
         ("details/task", "B"),
         ("details/covers", "none"),
         ("details/covers/0/id", "B"),
-        ("details/covers/0/fingerprints/#goal", &Fingerprint::of("\0other").to_string()),
+        ("details/covers/0/fingerprints/#goal", &Fingerprint::v1("\0other").to_string()),
     ];
     let mut all: Vec<_> = of_note.iter().map(|(key, value)| (format!("/0/{key}"), json!(value))).collect();
     for event in [1, 2] {

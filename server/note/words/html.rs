@@ -82,9 +82,9 @@ fn write_tag(tag: &Tag, html: &str, writer: &mut Writer) {
         ("pre", false) => writer.start_code(),
         ("pre", true) => writer.end_code(),
         ("code", false) => writer.set_language(value("class").trim_start_matches("language-")),
-        ("li", false) => writer.start_item(),
+        ("li", false) => writer.end_line(),
         ("li", true) => writer.end_line(),
-        ("td" | "th", false) => writer.start_cell(),
+        ("td" | "th", false) => writer.end_line(),
         ("td" | "th", true) => {}
         (name, _) if BLOCKS.contains(&name) => writer.end_line(),
         (name, _) if INLINE.contains(&name) => {}

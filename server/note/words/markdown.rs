@@ -16,7 +16,7 @@ pub fn write(markup: &str, writer: &mut Writer) {
             Event::SoftBreak => writer.text(" "),
             Event::Html(line) => block.push_str(&line),
             Event::InlineHtml(tag) => html::write(&without_quote_marks(&tag), writer),
-            Event::Start(Tag::TableCell) => writer.start_cell(),
+            Event::Start(Tag::TableCell) => writer.end_line(),
             Event::End(TagEnd::TableCell) => {}
             Event::End(TagEnd::HtmlBlock) => {
                 html::write(&std::mem::take(&mut block), writer);
@@ -35,7 +35,7 @@ pub fn write(markup: &str, writer: &mut Writer) {
                 }
             }
             Event::End(TagEnd::CodeBlock) => writer.end_code(),
-            Event::Start(Tag::Item) => writer.start_item(),
+            Event::Start(Tag::Item) => writer.end_line(),
             _ => writer.end_line(),
         }
     }
@@ -48,8 +48,8 @@ fn without_quote_marks(tag: &str) -> String {
     lines.join("\n") + closing
 }
 
-/// `markup` from `note`, made to stand alone: a link's target may be defined anywhere in the note.
-pub fn with_definitions(markup: &str, note: &str) -> Option<String> {
+/// The lines elsewhere in `note` that define the targets of the links in `markup`.
+pub fn definitions_for(markup: &str, note: &str) -> Option<String> {
     if !markup.contains('[') || memchr::memmem::find(note.as_bytes(), b"]:").is_none() {
         return None;
     }
@@ -66,6 +66,5 @@ pub fn with_definitions(markup: &str, note: &str) -> Option<String> {
         }
     }
     lines.sort_unstable();
-    // The first definition of a label wins.
-    (!lines.is_empty()).then(|| format!("{}\n\n{markup}", lines.join("\n")))
+    (!lines.is_empty()).then(|| lines.join("\n"))
 }

@@ -1,6 +1,4 @@
-//! Prose reduced to what it says. Formatting drops out; link targets, comments and struck text stay.
-//!
-//! Fingerprints in people's notes depend on every detail here: see `Fingerprint::TAG`.
+//! Prose reduced to its words, for the `v1:` fingerprints of earlier releases. They depend on every detail here.
 
 mod html;
 mod markdown;
@@ -8,15 +6,15 @@ mod markdown;
 mod tests;
 mod writer;
 
-pub use markdown::with_definitions;
+pub use markdown::definitions_for;
 use unicode_normalization::UnicodeNormalization;
 
-use self::writer::{Purpose, Writer};
+use self::writer::Writer;
 use super::Form;
-use crate::model::Fingerprint;
+use crate::note::Fingerprint;
 
-fn write(markup: &str, form: Form, purpose: Purpose) -> String {
-    let mut writer = Writer::new(purpose);
+fn write(markup: &str, form: Form) -> String {
+    let mut writer = Writer::default();
     match form {
         Form::Markdown => markdown::write(markup, &mut writer),
         Form::Html => html::write(markup, &mut writer),
@@ -24,17 +22,12 @@ fn write(markup: &str, form: Form, purpose: Purpose) -> String {
     writer.finish()
 }
 
-/// As a reviewer reads it: a line for each paragraph, list item and line of code.
-pub fn shown(markup: &str, form: Form) -> String {
-    write(markup, form, Purpose::Show)
-}
-
 /// `None` when there are no words.
 pub fn fingerprint(markup: &str, form: Form) -> Option<Fingerprint> {
     if markup.trim().is_empty() {
         return None;
     }
-    fingerprint_of_plain(&write(markup, form, Purpose::Compare))
+    fingerprint_of_plain(&write(markup, form))
 }
 
 pub fn fingerprint_of_plain(text: &str) -> Option<Fingerprint> {
@@ -50,7 +43,7 @@ pub fn fingerprint_of_plain(text: &str) -> Option<Fingerprint> {
     if !words.is_ascii() {
         words = words.nfc().collect();
     }
-    (!words.is_empty()).then(|| Fingerprint::of(&words))
+    (!words.is_empty()).then(|| Fingerprint::v1(&words))
 }
 
 fn is_unspaced_script(c: char) -> bool {

@@ -71,21 +71,6 @@ fn anything_that_is_said_is_a_change() {
     assert_eq!(distinct.len(), texts.len());
 }
 
-#[test]
-fn a_target_that_is_defined_elsewhere_counts() {
-    let with = |target: &str| {
-        of(&with_definitions("See [docs].", &format!("[docs]: {target}\n\nSee [docs].")).unwrap())
-    };
-    assert_eq!(with("a"), of("See [docs](a)."));
-    assert_ne!(with("a"), with("b"));
-}
-
-#[test]
-fn a_reviewer_sees_all_that_counts() {
-    let markup = "Intro\nline\n\n* [x] ~~One~~ <!-- not -->\n* [Two](a)\n\n```sh\nif a\n  b\n```";
-    assert_eq!(shown(markup, Form::Markdown), "Intro line\n- ~~One~~ <!-- not -->\n- Two (a)\nif a\n  b");
-}
-
 /// Released fingerprints must never change.
 #[test]
 fn version_1_is_the_hash_of_the_words() {

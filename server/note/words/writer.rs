@@ -1,11 +1,5 @@
 //! Collects the words that either reader finds.
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Purpose {
-    Show,
-    Compare,
-}
-
 /// The languages whose code blocks Prettier rewrites.
 const FORMATTED: &[&str] = &[
     "cjs",
@@ -28,11 +22,10 @@ const FORMATTED: &[&str] = &[
     "yml",
 ];
 
+#[derive(Default)]
 pub struct Writer {
-    purpose: Purpose,
     finished: String,
     line: String,
-    is_item: bool,
     /// The language, while a code block is open.
     code: Option<String>,
     /// Where the open link's text starts in `line`, and its target.
@@ -40,37 +33,12 @@ pub struct Writer {
 }
 
 impl Writer {
-    pub fn new(purpose: Purpose) -> Writer {
-        Writer {
-            purpose,
-            finished: String::new(),
-            line: String::new(),
-            is_item: false,
-            code: None,
-            link: None,
-        }
-    }
-
     pub fn text(&mut self, text: &str) {
         self.line.push_str(text);
     }
 
     pub fn strike(&mut self) {
         self.text("~~");
-    }
-
-    pub fn start_item(&mut self) {
-        self.end_line();
-        self.is_item = true;
-    }
-
-    /// A row is shown on one line.
-    pub fn start_cell(&mut self) {
-        match self.purpose {
-            Purpose::Compare => self.end_line(),
-            Purpose::Show if self.line.trim().is_empty() => {}
-            Purpose::Show => self.text(" | "),
-        }
     }
 
     pub fn start_link(&mut self, target: &str, title: &str) {
@@ -105,7 +73,7 @@ impl Writer {
         let Some(language) = self.code.take() else { return };
         self.end_link();
         let code = std::mem::take(&mut self.line);
-        match self.purpose == Purpose::Compare && FORMATTED.contains(&language.as_str()) {
+        match FORMATTED.contains(&language.as_str()) {
             true => self.finished.extend(code.chars().flat_map(without_style)),
             false => self.finished.push_str(code.trim_end()),
         }
@@ -120,15 +88,8 @@ impl Writer {
         let line = self.line.trim();
         let words = without_marks(line);
         if !words.is_empty() {
-            if self.purpose == Purpose::Compare {
-                self.finished.push_str(words);
-            } else {
-                let bullet = if self.is_item || words.len() < line.len() { "- " } else { "" };
-                self.finished +=
-                    &format!("{bullet}{}", words.split_whitespace().collect::<Vec<_>>().join(" "));
-            }
+            self.finished.push_str(words);
             self.finished.push('\n');
-            self.is_item = false;
         }
         self.line.clear();
     }

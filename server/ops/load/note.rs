@@ -10,8 +10,8 @@ use super::surface::Surface;
 use crate::engine::Group;
 use crate::index::{Index, NoteFile};
 use crate::model::paths::name_of;
-use crate::model::{Kind, Part, Reason, Refusal};
-use crate::note::{Document, Note, StoredText, revision};
+use crate::model::{Kind, Reason, Refusal};
+use crate::note::{Document, Note, revision};
 use crate::vault::{Disk, Files, Loader, unreadable_note};
 
 pub struct LoadedNote {
@@ -23,24 +23,6 @@ pub struct LoadedNote {
 /// Whatever can give the text that a note of its index was read from.
 pub trait Texts {
     fn text(&self, file: &NoteFile) -> Result<Cow<'_, str>, Refusal>;
-
-    /// The present texts of some parts that a decision on `decided` covers under `id`.
-    fn of_parts(
-        &self,
-        group: &Group,
-        decided: &NoteFile,
-        id: &str,
-        parts: &[Part],
-    ) -> Result<Vec<(Part, StoredText)>, Refusal> {
-        let Some(file) = group.note_with(decided, id, parts.first()).filter(|file| file.note.is_readable())
-        else {
-            let title = group.node(id).map(|node| (Part::Title, StoredText::plain(&node.entry.title)));
-            return Ok(title.into_iter().collect());
-        };
-        let text = self.text(file)?;
-        let document = Document::read(file.name(), &text).ok_or_else(|| not_a_note(&file.path))?;
-        Ok(parts.iter().map(|part| (part.clone(), document.part_text(&file.note, part))).collect())
-    }
 }
 
 impl LoadedNote {

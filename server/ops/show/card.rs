@@ -8,6 +8,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::engine::archive::{is_archived, require_archivable};
+use crate::engine::rework::remarks_on;
 use crate::engine::{Conditions, Group, Node};
 use crate::index::NoteFile;
 use crate::model::paths::name_of;
@@ -65,6 +66,9 @@ pub struct Card {
     /// The last rejection, until an approval follows it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rejection: Option<Rejection>,
+    /// What the user said about it in an approval.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub remarks: Vec<Remark>,
     /// It waits at a gate again after that rejection.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub resubmitted: bool,
@@ -216,6 +220,7 @@ impl<'f, 'a> CardBuilder<'f, 'a> {
             workflow_id: file.workflow_id().map(str::to_owned),
             board: self.board.clone(),
             rejection: note.rejection().map(Rejection::from),
+            remarks: remarks_on(group, file).into_iter().cloned().collect(),
             resubmitted: note.rejection().is_some_and(|event| event.is_state_event)
                 && group.waiting_at(file).is_some(),
             changed: group.changes_to_decide(file).next().is_some(),
@@ -262,6 +267,7 @@ impl<'f, 'a> CardBuilder<'f, 'a> {
             parent: node.entry.parent_id().map(str::to_owned),
             gate: None,
             rejection: None,
+            remarks: Vec::new(),
             resubmitted: false,
             changed: false,
             archiving: None,

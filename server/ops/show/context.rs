@@ -7,7 +7,7 @@ use crate::engine::Group;
 use crate::index::NoteFile;
 use crate::model::schema::SectionSpec;
 use crate::model::wording::excerpt;
-use crate::model::{EventKind, Kind, Mode, Status};
+use crate::model::{EventKind, Kind, Mode, Part, Status};
 use crate::note::{Document, Encoding, Event, template};
 use crate::ops::show::card::{Card, CardBuilder, Viewer};
 
@@ -43,6 +43,9 @@ pub struct Prose {
     /// The section goes on after this text.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub truncated: bool,
+    /// False for a section of a plan that was written or changed after the user approved it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub approved: Option<bool>,
 }
 
 #[derive(Debug, Serialize, JsonSchema)]
@@ -62,6 +65,13 @@ pub struct LoggedEvent {
     pub line: u32,
 }
 
+impl Prose {
+    pub fn judged(self, group: &Group, file: &NoteFile) -> Prose {
+        let is_approved = group.is_approved_section(file, &Part::of_section(&self.key));
+        Prose { approved: is_approved.filter(|is_approved| !is_approved), ..self }
+    }
+}
+
 /// The sections that hold text, each cut to `longest` characters.
 fn prose(file: &NoteFile, document: &Document, longest: usize) -> Vec<Prose> {
     let read = |section: crate::note::Section| {
@@ -69,6 +79,7 @@ fn prose(file: &NoteFile, document: &Document, longest: usize) -> Vec<Prose> {
         Prose {
             truncated: text.chars().nth(longest).is_some(),
             text: shortened(text, longest),
+            approved: None,
             key: section.slug,
         }
     };
@@ -94,6 +105,7 @@ pub fn grounds(file: &NoteFile, document: &Document) -> Vec<(String, String)> {
         key: "command".into(),
         text: command.0.to_string(),
         truncated: false,
+        approved: None,
     });
     let written = [command.as_ref().or(section(&["acceptance-criteria", "goal"])), section(&["evidence"])]
         .into_iter()
@@ -133,7 +145,10 @@ pub fn contents(cards: &CardBuilder, file: &NoteFile, document: &Document) -> Co
     Contents {
         card: cards.card(file),
         mode: (!file.note.is(Kind::Item)).then(|| cards.group.policy(file).mode),
-        sections: prose(file, document, LONGEST_SECTION),
+        sections: prose(file, document, LONGEST_SECTION)
+            .into_iter()
+            .map(|own| own.judged(cards.group, file))
+            .collect(),
         notes: file.section_specs().iter().map(|spec| wanted(spec)).collect(),
         events: document.events().into_iter().map(logged).collect(),
     }

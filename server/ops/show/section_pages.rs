@@ -1,5 +1,6 @@
 //! Reading all of one section, page by page.
 
+use crate::engine::Group;
 use crate::index::NoteFile;
 use crate::model::names::section_slug;
 use crate::model::wording::{excerpt, list};
@@ -19,6 +20,7 @@ pub struct SectionPage {
 }
 
 pub fn section_page(
+    group: &Group,
     file: &NoteFile,
     document: &Document,
     key: &str,
@@ -39,7 +41,9 @@ pub fn section_page(
             key: slug,
             text: text[start..end.unwrap_or(text.len())].to_owned(),
             truncated: end.is_some(),
-        },
+            approved: None,
+        }
+        .judged(group, file),
         total: text.chars().count(),
         next_cursor: end.map(|end| cursor_after(&text[..end])),
     })

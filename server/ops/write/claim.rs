@@ -7,10 +7,11 @@ use serde::Serialize;
 
 use crate::engine::claims::SECONDS;
 use crate::engine::free_work::is_free_work;
+use crate::engine::rework::remarks_on;
 use crate::index::NoteFile;
 use crate::model::time::spell_time;
 use crate::model::{EventKind, Reason, Refusal};
-use crate::note::{Change, Details, Key, RareDetails};
+use crate::note::{Change, Details, Key, RareDetails, Remark};
 use crate::ops::load::{Surface, Work};
 use crate::ops::show::card::Rejection;
 use crate::ops::show::next;
@@ -32,6 +33,9 @@ pub struct Claimed {
     /// Why the work has come back.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rejection: Option<Rejection>,
+    /// What the user said about it in an approval.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub remarks: Vec<Remark>,
 }
 
 impl ClaimAction {
@@ -73,13 +77,15 @@ pub fn claim(
             write(transaction, path, Some(now + SignedDuration::from_secs(seconds)), event, request)?;
         }
     }
-    let note = &transaction.note(path)?.note;
+    let (group, file) = transaction.find(path)?;
+    let note = &file.note;
     let metadata = &note.metadata;
     Ok(Claimed {
         note: Moved { replayed, ..Moved::of(transaction, path)? },
         owner: metadata.owner.as_deref().map(str::to_owned),
         claim_expires_at: metadata.claim_expires.map(spell_time),
         rejection: note.rejection().map(Rejection::from),
+        remarks: remarks_on(&group, file).into_iter().cloned().collect(),
     })
 }
 

@@ -2,6 +2,7 @@
 
 mod command;
 mod free_id;
+pub mod repair;
 mod safe;
 mod shared;
 #[cfg(test)]

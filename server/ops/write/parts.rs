@@ -5,7 +5,7 @@ use std::path::Path;
 use serde_json::{Map, Value};
 
 use crate::model::{Part, Refusal};
-use crate::note::StoredText;
+use crate::note::{PartValue, StoredText};
 use crate::ops::write::sections::is_new_text;
 use crate::ops::write::{Transaction, limits, mirror};
 
@@ -18,13 +18,14 @@ pub fn set_parts(
     let mut replaced = Map::new();
     for (part, text) in parts {
         let (note, document) = (&transaction.note(path)?.note, transaction.document(path)?);
-        if document.part_text(note, part).fingerprint(part) == text.fingerprint(part) && !part.is_prose()
-            || document.part_text(note, part) == *text
-        {
+        let present = document.part_text(note, part);
+        let is_same_field =
+            !part.is_prose() && PartValue::of(part, present.clone()) == PartValue::of(part, text.clone());
+        if is_same_field || present == *text {
             continue;
         }
         let Some(changes) = document.set_part(note, part, text) else { continue };
-        replaced.insert(part.label().to_owned(), document.part_text(note, part).text.into());
+        replaced.insert(part.label().to_owned(), present.text.into());
         transaction.change(path, &changes)?;
     }
     if replaced.is_empty() {

@@ -48,7 +48,7 @@ pub(super) fn changes_in_group(
     if let Some(subject) = required.and_then(Gate::subject)
         && let Some(Change::Log(event)) = changes.last_mut()
     {
-        attach_covers(event, transaction, group, file, subject, &group.coverage(file, subject, None))?;
+        attach_covers(event, transaction, file, subject, &group.coverage(file, subject, None))?;
     }
     Ok(changes)
 }

@@ -9,6 +9,7 @@ use crate::model::wording::excerpt;
 use crate::model::{Part, Refusal, SECTION_CHANGED, Status};
 use crate::note::{Change, Detail, Details, Document, Key, body, is_metadata_heading, template};
 use crate::ops::show::context::{LONGEST_SECTION, shortened};
+use crate::ops::write::approval::OthersChanges;
 use crate::ops::write::{Moved, Request, Transaction, limits};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -76,7 +77,10 @@ pub fn write_section(
     {
         event.add(replaced);
     }
-    transaction.change(path, &[change, Change::set(Key::UpdatedAt, at), Change::Log(event)])?;
+    let others = OthersChanges::before_edit(transaction, path)?;
+    transaction.change(path, &[change])?;
+    others.marks(transaction, path, &request.actor)?.into_iter().for_each(|marks| event.add(marks));
+    transaction.change(path, &[Change::set(Key::UpdatedAt, at), Change::Log(event)])?;
     transaction.keep_within(path, limits::NOTE_BYTES_FOR_TEXT)?;
     if transaction.document(path)?.section(&slug, schemas).is_none() {
         let message = format!(
@@ -85,7 +89,7 @@ pub fn write_section(
         );
         return Err(Refusal::invalid(message));
     }
-    if Part::of_section(&slug).is_of_plan() {
+    if transaction.note(path)?.is_planned(&Part::of_section(&slug)) {
         touch_submitted_plan(transaction, path)?;
     }
     let (group, file) = transaction.find(path)?;

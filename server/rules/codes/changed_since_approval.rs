@@ -14,7 +14,7 @@ pub const RULE: Rule = Rule {
 };
 
 fn check<'a>(facts: &Facts<'_, 'a>, findings: &mut Findings<'a>) {
-    let mut changes: Vec<_> = facts.group.changes().iter().filter(|change| change.waits).collect();
+    let mut changes: Vec<_> = facts.group.changes().iter().filter(|change| change.is_reported).collect();
     changes.sort_by_key(|change| change.file.path.as_os_str());
     for of_note in changes.chunk_by(|a, b| a.file.is_same(b.file)) {
         let first = of_note[0];
@@ -25,6 +25,10 @@ fn check<'a>(facts: &Facts<'_, 'a>, findings: &mut Findings<'a>) {
             true => format!(
                 "Nothing counts as approved, because {}. Upgrade agent-notes, or approve it again.",
                 clauses[0]
+            ),
+            false if !first.waits => format!(
+                "Since the approval, {}{more}, and work was done on it. Decide on the plan, which is submitted again.",
+                clauses.join("; ")
             ),
             false => format!(
                 "Since the approval, {}{more}. Approve the change, or reject it to put the approved text back.",

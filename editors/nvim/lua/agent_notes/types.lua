@@ -90,6 +90,7 @@
 ---@field workflowId? string
 ---@field board? agent_notes.BoardName
 ---@field rejection? agent_notes.Rejection # The last rejection, until an approval follows it.
+---@field remarks? agent_notes.Remark[] # What the user said about it in an approval.
 ---@field resubmitted? boolean # It waits at a gate again after that rejection.
 ---@field changed? boolean # It differs from what the user approved.
 ---@field dropped? boolean # It was taken out of the plan.
@@ -428,6 +429,7 @@
 ---@field key string
 ---@field text string
 ---@field truncated? boolean # The section goes on after this text.
+---@field approved? boolean # False for a section of a plan that was written or changed after the user approved it.
 
 ---@class agent_notes.Rejection
 ---@field reason? string

@@ -3,7 +3,8 @@
 import { commands, Range, workspace, WorkspaceEdit, type Disposable, type TextDocument } from "vscode";
 import type { Change } from "./text-changes";
 
-const ATTEMPTS = 50;
+/** On a busy machine each key can overtake an edit, so these outlast any sentence. */
+const ATTEMPTS = 1000;
 
 /** One step of Undo. It leaves the cursor and the focus alone, and works in a hidden tab. */
 export async function applyChanges(document: TextDocument, changes: Change[]): Promise<boolean> {

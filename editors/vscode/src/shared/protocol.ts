@@ -121,6 +121,8 @@ export interface Card {
   board?: BoardName;
   /** The last rejection, until an approval follows it. */
   rejection?: Rejection;
+  /** What the user said about it in an approval. */
+  remarks?: Remark[];
   /** It waits at a gate again after that rejection. */
   resubmitted?: boolean;
   /** It differs from what the user approved. */
@@ -589,6 +591,8 @@ export interface Prose {
   text: string;
   /** The section goes on after this text. */
   truncated?: boolean;
+  /** False for a section of a plan that was written or changed after the user approved it. */
+  approved?: boolean;
 }
 
 export interface Rejection {

@@ -45,7 +45,13 @@ export class RandomAgent {
       withdraw: () => this.#withdraw(),
     };
     const step = this.random.oneOf(["event", "event", "evidence", "goal", "submit", "submit", "withdraw"]);
-    await steps[step]();
+    try {
+      await steps[step]();
+    } catch (error) {
+      // A save can hold keys that are still to be put back. The agent is told so, and has written nothing.
+      if (error.message.includes("invalid_json")) return;
+      throw error;
+    }
     if (step === "goal") this.goal = word;
     if (step === "event" || step === "evidence") this.written[id].push(word);
   }

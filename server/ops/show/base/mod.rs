@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use self::changes::Changes;
 use self::configs::Configs;
-use crate::engine::base::{Pair, lost_events, lowered_mode};
+use crate::engine::base::{Pair, has_shed_gate, lost_events, lowered_mode};
 use crate::git::Commit;
 use crate::index::NoteFile;
 use crate::model::Kind;
@@ -87,6 +87,8 @@ impl Base {
             let today = configs.today.settings_of_file(&pair.today.unwrap_or(pair.base).path);
             let of_pair = lost.map(|lost| rules::history_rewritten(pair, &lost)).into_iter();
             let of_pair = of_pair.chain(lowered.map(|lowered| rules::gate_weakened(pair, &lowered)));
+            let of_pair =
+                of_pair.chain(pair.today.filter(|_| has_shed_gate(pair)).map(rules::item_gate_shed));
             found
                 .extend(of_pair.filter_map(|own| own.at_level_of(&today.config, &pair.base.settings.config)));
         }

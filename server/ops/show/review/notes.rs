@@ -8,8 +8,8 @@ use super::part::ReviewedPart;
 use crate::engine::cycles::depths;
 use crate::engine::{Group, Node};
 use crate::index::{Covered, NoteFile};
-use crate::model::{Coverage, DifferenceKind, Gate, ITSELF, Kind, Part, PartValue, Refusal, Subject};
-use crate::note::{Document, LogEntry, StoredText, StoredTexts};
+use crate::model::{DifferenceKind, Gate, Kind, Part, Refusal, Subject};
+use crate::note::{Coverage, Document, ITSELF, LogEntry, PartValue, StoredText, StoredTexts};
 use crate::ops::load::LoadedNote;
 use crate::ops::load::note::{Texts, not_a_note};
 use crate::ops::show::card::Viewer;
@@ -64,29 +64,33 @@ impl<'r, 'a> NoteBuilder<'r, 'a> {
         };
         if gate != Some(Gate::Change) {
             let subject = gate.and_then(Gate::subject).unwrap_or(usual);
-            builder.compare(file, subject, file.seen(subject))?;
+            let is_at_gate = group.gate_of_status(file).is_some();
+            let earlier =
+                group.approval_to_confirm(file, subject).filter(|_| !is_at_gate).or(file.seen(subject));
+            builder.compare(file, subject, earlier, false)?;
         }
         for subject in [Subject::Submission, Subject::Plan] {
             let change = group.changes_to_decide(file).find(|change| change.subject == subject);
             if let Some(change) = change {
-                builder.compare(change.decided, subject, change.decided.approved(subject))?;
+                builder.compare(change.decided, subject, change.decided.approved(subject), true)?;
             }
         }
         Ok(builder)
     }
 
+    /// A decision on a change covers only the sections that `earlier` covers.
     fn compare(
         &mut self,
         decided: &'a NoteFile,
         subject: Subject,
         earlier: Option<&'a Covered>,
+        is_of_change: bool,
     ) -> Result<(), Refusal> {
         let earlier = earlier.filter(|earlier| !earlier.is_unknown);
-        let is_approved = earlier.is_some() && self.group.rests_on_approval(decided);
         let now = self.group.coverage(
             decided,
             subject,
-            earlier.filter(|_| is_approved).map(|earlier| &*earlier.coverage),
+            earlier.filter(|_| is_of_change).map(|earlier| &*earlier.coverage),
         );
         let text = self.loaded.text(decided)?;
         let document = Document::read(decided.name(), &text).ok_or_else(|| not_a_note(&decided.path))?;
@@ -119,12 +123,8 @@ impl<'r, 'a> NoteBuilder<'r, 'a> {
         }
         let is_of_result =
             self.file.note.is(Kind::Workflow) && parts.iter().all(|(part, _)| *part != Part::Goal);
-        for (part, text) in self.loaded.of_parts(self.group, self.file, ITSELF, &[Part::Goal])? {
-            parts.extend(
-                (is_of_result && !text.text.is_empty())
-                    .then(|| (part.clone(), ReviewedPart::new(&part, &text, None))),
-            );
-        }
+        let goal = self.file.note.parts.get(&Part::Goal).and_then(PartValue::stored).filter(|_| is_of_result);
+        parts.extend(goal.map(|goal| (Part::Goal, ReviewedPart::new(&Part::Goal, &goal, None))));
         parts.extend(self.mode());
         parts.sort_by(|a, b| a.0.cmp(&b.0));
         Ok(parts.into_iter().map(|(_, reviewed)| reviewed).collect())
@@ -149,17 +149,9 @@ impl<'r, 'a> NoteBuilder<'r, 'a> {
             .collect();
         names.sort();
         names.dedup();
-        let texts = self.loaded.of_parts(self.group, comparison.decided, id, &names)?;
         let part_of = |part: Part| {
             let value = comparison.now.value(id, &part);
-            let now = match value {
-                Some(PartValue::Ids(ids)) => StoredText::plain(ids),
-                _ => texts
-                    .iter()
-                    .find(|(own, _)| *own == part && value.is_some())
-                    .map(|(_, text)| text.clone())
-                    .unwrap_or_default(),
-            };
+            let now = value.and_then(PartValue::stored).unwrap_or_default();
             let before = earlier.filter(|(_, coverage, _)| coverage.value(id, &part) != value).map(
                 |(_, coverage, texts)| {
                     let lost = || StoredText::plain("(The earlier text was not kept.)");

@@ -74,7 +74,7 @@ pub fn review(loaded: &LoadedNote, viewer: &Viewer) -> Result<Review, Refusal> {
     let (group, file, document) = loaded.note()?;
     let gate = group.gate_to_decide(file);
     let can_confirm = group.unconfirmed_gate(file);
-    let notes = NoteBuilder::new(loaded, &group, file, gate.or(can_confirm), viewer)?;
+    let notes = NoteBuilder::new(loaded, &group, file, gate.or(group.gate_to_confirm(file)), viewer)?;
     let changes: Vec<_> =
         group.changes_to_decide(file).map(|change| change.describe().replace('`', "")).collect();
     let of_workflow =

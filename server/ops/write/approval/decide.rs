@@ -1,4 +1,4 @@
-//! Approving or rejecting what has changed since an approval, and confirming an approval without fingerprints.
+//! Approving or rejecting what has changed since an approval.
 
 use std::path::{Path, PathBuf};
 
@@ -8,10 +8,10 @@ use super::put_back::put_back;
 use crate::engine::Group;
 use crate::index::NoteFile;
 use crate::model::wording::list;
-use crate::model::{
-    Coverage, Difference, EventKind, Gate, ITSELF, Part, PartValue, Reason, Refusal, Subject,
+use crate::model::{EventKind, Gate, Part, Reason, Refusal, Subject};
+use crate::note::{
+    Change, Coverage, Detail, Details, Difference, Event, ITSELF, Key, PartValue, RareDetails,
 };
-use crate::note::{Change, Detail, Details, Event, Key, RareDetails};
 use crate::ops::write::approval::event::{gate_of, mode_in_force};
 use crate::ops::write::{Moved, Request, Transaction};
 
@@ -40,12 +40,21 @@ pub fn decide_change(
         [Subject::Submission, Subject::Plan].map(|subject| Settlement::of(&group, file, subject));
     let described: Vec<_> = group.changes_to_decide(file).map(|change| change.id().to_owned()).collect();
     let count = described.len();
+    let differed_from_plan = settlements[1].is_some();
     for settlement in settlements.into_iter().flatten() {
         transaction.open_file(&settlement.decided, None)?;
         match kind {
             EventKind::ChangeApproved => settlement.approve(transaction, request)?,
             _ => settlement.reject(transaction, request)?,
         }
+    }
+    let (group, file) = transaction.find(path)?;
+    if !differed_from_plan && group.changes_to_decide(file).any(|change| change.subject == Subject::Plan) {
+        let message = format!(
+            "The text that you reviewed is not that of the approved plan, so putting it back would change the plan. Approve `{}` as it is, or take the task up again.",
+            file.id()
+        );
+        return Err(Refusal::new(Reason::InvalidTransition, message));
     }
     let what = if count == 1 { "the change".to_owned() } else { format!("{count} changes") };
     let verb = if kind == EventKind::ChangeApproved { "approved" } else { "rejected and took back" };
@@ -101,11 +110,11 @@ impl Settlement {
 
     fn approve(&self, transaction: &mut Transaction, request: &Request) -> Result<(), Refusal> {
         let mut event = self.event(transaction, EventKind::ChangeApproved, request)?;
-        let (group, decided) = transaction.find(&self.decided)?;
+        let decided = transaction.note(&self.decided)?;
         match self.accepted() {
             Some(accepted) => {
                 self.require_whole(&accepted)?;
-                attach_covers(&mut event, transaction, &group, decided, self.subject, &accepted)?;
+                attach_covers(&mut event, transaction, decided, self.subject, &accepted)?;
             }
             None => event.add(Detail::Covers(Vec::new())),
         }
@@ -128,7 +137,7 @@ impl Settlement {
                 .filter(|back| self.is_about(&back.id))
                 .for_each(|back| restored.accept(back, approved));
             self.require_whole(&restored)?;
-            event.add(Detail::Rejected(entries(transaction, &group, decided, approved, &rejected)?));
+            event.add(Detail::Rejected(entries(transaction, decided, approved, &rejected)?));
             put_back(transaction, &self.decided, self.subject, &restored, request)?;
         }
         if let Some(mode) = mode {
@@ -148,7 +157,7 @@ impl Settlement {
         let mut others = Vec::new();
         for (id, parts) in plan.notes().iter().filter(|(id, _)| *id != ITSELF) {
             for part in [Part::ParentId, Part::DependsOn] {
-                let Some(PartValue::Ids(linked)) = parts.get(&part) else { continue };
+                let Some(PartValue::Ids { ids: linked, .. }) = parts.get(&part) else { continue };
                 let lacking = linked
                     .split(' ')
                     .filter(|linked| plan.get(linked).is_none() && (id == task || linked == task));
@@ -164,40 +173,4 @@ impl Settlement {
         );
         Err(Refusal::new(Reason::InvalidTransition, message))
     }
-}
-
-/// Binds an approval that has no fingerprints, or no signature, to the notes as they are.
-pub fn confirm(transaction: &mut Transaction, path: &Path, request: &Request) -> Result<Moved, Refusal> {
-    let (group, file) = transaction.subject(path)?;
-    if !request.actor.is_user() {
-        let message = "Only the user can confirm an approval, in their editor or with `agent-notes confirm` at a terminal.";
-        return Err(Refusal::new(Reason::UserApprovalRequired, message));
-    }
-    let Some((gate, subject)) = group.unconfirmed_gate(file).and_then(|gate| Some((gate, gate.subject()?)))
-    else {
-        let message =
-            format!("`{}` rests on no approval of yours that lacks fingerprints or a signature.", file.id());
-        return Err(Refusal::new(Reason::NotGateState, message));
-    };
-    Refusal::if_stale(request.is_stale_in(&group, file))?;
-    let signs = group.gate_to_sign(file).is_some();
-    // The review then shows what waits, and not what would be signed.
-    if signs && let Some(waiting) = group.gate_to_decide(file) {
-        let message = format!("`{}` waits at the {waiting} gate. Decide that first.", file.id());
-        return Err(Refusal::new(Reason::InvalidTransition, message));
-    }
-    let details = Details { gate: Some(gate), mode: mode_in_force(&group, file), ..Details::default() };
-    let mut event = request.event(
-        EventKind::ApprovalConfirmed.name(),
-        file,
-        transaction.stamp(&file.note),
-        None,
-        details,
-    );
-    if group.is_past(file, subject) {
-        attach_covers(&mut event, transaction, &group, file, subject, &group.coverage(file, subject, None))?;
-    }
-    log(transaction, path, event)?;
-    let verb = if signs { "signed" } else { "confirmed" };
-    Ok(Moved::of(transaction, path)?.with_change(format!("{verb} the {gate} approval")))
 }

@@ -6,8 +6,8 @@ use super::covers::attach_covers;
 use super::event::log;
 use crate::engine::Group;
 use crate::index::NoteFile;
-use crate::model::{Actor, Coverage, EventKind, Kind, Refusal, Subject};
-use crate::note::Details;
+use crate::model::{Actor, EventKind, Kind, Refusal, Subject};
+use crate::note::{Coverage, Details};
 use crate::ops::write::approval::event::{gate_of, mode_in_force};
 use crate::ops::write::{Request, Transaction};
 
@@ -66,7 +66,7 @@ fn approve_since(
     let at = transaction.stamp_after(group.members.iter().map(|member| &member.note));
     let mut event =
         Request::by(Actor::User).event(EventKind::ChangeApproved.name(), decided, at, None, details);
-    attach_covers(&mut event, transaction, &group, decided, subject, &target)?;
+    attach_covers(&mut event, transaction, decided, subject, &target)?;
     transaction.open_file(path, None)?;
     log(transaction, path, event)
 }

@@ -2,14 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::model::{Coverage, Difference, DifferenceKind, ITSELF, Part, Reason, Refusal, Status, Subject};
-use crate::note::{StoredText, StoredTexts};
+use crate::model::{DifferenceKind, Part, Reason, Refusal, Status, Subject};
+use crate::note::{Coverage, Difference, ITSELF, PartValue, StoredText, StoredTexts};
 use crate::ops::write::drop::{bring_back, drop_task};
 use crate::ops::write::parts::set_parts;
 use crate::ops::write::scaffold::{
     NewTask, {self},
 };
-use crate::ops::write::{Request, Transaction};
+use crate::ops::write::{Request, Transaction, mirror};
 
 /// Brings all that a decision on `decided` covers to `target`, or refuses.
 pub fn put_back(
@@ -37,7 +37,8 @@ pub fn put_back(
                 let now = transaction.note(&path)?.note.parts.clone();
                 let mut parts = difference.parts.clone();
                 if difference.kind == DifferenceKind::Added {
-                    parts.extend(now.iter().map(|(part, _)| part.clone()).filter(Part::is_of_plan));
+                    let is_covered = |part: &Part| part.is_of_plan() && !matches!(part, Part::Section(_));
+                    parts.extend(now.iter().map(|(part, _)| part.clone()).filter(is_covered));
                 }
                 // Writing the title writes the heading too.
                 parts.extend(
@@ -46,10 +47,16 @@ pub fn put_back(
                         .then_some(Part::Heading)
                         .filter(|part| target.value(id, part).is_some()),
                 );
-                let wanted = parts
-                    .into_iter()
-                    .filter_map(|part| Some((part.clone(), texts.get(target.value(id, &part))?)));
-                set_parts(transaction, &path, &wanted.collect::<Vec<_>>())?;
+                for part in parts {
+                    let value = target.value(id, &part);
+                    let Some(text) = texts.get(value) else { continue };
+                    // The text of a `v1:` approval has no headings.
+                    if value.is_some_and(PartValue::is_v1) || !part.is_prose() && part != Part::Heading {
+                        set_parts(transaction, &path, &[(part, text)])?;
+                    } else {
+                        restore_part(transaction, &path, &part, &text)?;
+                    }
+                }
                 transaction.accept_lengths(&path);
             }
         }
@@ -75,7 +82,8 @@ fn remaining(
     target: &Coverage,
 ) -> Result<Vec<Difference>, Refusal> {
     let (group, file) = transaction.find(decided)?;
-    let mut differences = group.coverage(file, subject, Some(target)).differences(target);
+    let approved = file.approved(subject).map(|approved| &*approved.coverage);
+    let mut differences = group.coverage(file, subject, approved).differences(target);
     differences
         .retain(|own| subject == Subject::Plan || own.id == ITSELF || own.kind != DifferenceKind::Edited);
     Ok(differences)
@@ -110,4 +118,14 @@ fn note_for(
         bring_back(transaction, &path, request)?;
     }
     Ok(path)
+}
+
+fn restore_part(
+    transaction: &mut Transaction,
+    path: &Path,
+    part: &Part,
+    text: &StoredText,
+) -> Result<(), Refusal> {
+    let changes = transaction.document(path)?.restore_part(&transaction.note(path)?.note, part, text);
+    mirror::edit(transaction, path, changes.unwrap_or_default())
 }

@@ -6,8 +6,8 @@ use super::event::log;
 use super::put_back::put_back;
 use crate::engine::{Decision, decision_to_undo};
 use crate::model::time::spell_time;
-use crate::model::{Coverage, EventKind, Gate, Kind, Refusal, Subject};
-use crate::note::{Change, Covers, Detail, Details, Key};
+use crate::model::{EventKind, Gate, Kind, Refusal, Subject};
+use crate::note::{Change, Coverage, Covers, Detail, Details, Key};
 use crate::ops::show::card::Rejection;
 use crate::ops::write::{Moved, Request, Transaction, mirror};
 

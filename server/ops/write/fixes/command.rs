@@ -3,10 +3,11 @@
 use std::path::Path;
 
 use super::free_id;
+use super::repair::log_repair;
 use super::shared::{gone, open_workflow_of};
 use crate::model::paths::name_of;
-use crate::model::{Actor, EventKind, Kind, Move, Reason, Refusal, Status};
-use crate::note::{Change, Details, Key};
+use crate::model::{Actor, Kind, Move, Reason, Refusal, Status};
+use crate::note::{Change, Key};
 use crate::ops::write::approval::{approving_own_changes, confirm, undo};
 use crate::ops::write::scaffold::{
     NewTask, {self},
@@ -30,7 +31,9 @@ pub fn apply(
         FixCommand::Sign => return confirm(transaction, path, request),
         FixCommand::Undo => return undo(transaction, path, request),
         FixCommand::ApplyLog => apply_log(transaction, path).map(|()| "applied the logged move".to_owned()),
-        FixCommand::Repair => repair(transaction, path).map(|()| format!("accepted {status} as a repair")),
+        FixCommand::Repair => {
+            log_repair(transaction, path).map(|()| format!("accepted {status} as a repair"))
+        }
         FixCommand::SyncMirror(id) => {
             sync_mirror(transaction, path, id).map(|()| format!("updated the mirror from {id}"))
         }
@@ -111,17 +114,6 @@ fn apply_log(transaction: &mut Transaction, path: &Path) -> Result<(), Refusal> 
     mirror::follow_move(transaction, path)
 }
 
-/// Logs that the user accepts the note's present status.
-fn repair(transaction: &mut Transaction, path: &Path) -> Result<(), Refusal> {
-    let (group, file) = transaction.subject(path)?;
-    let at = transaction.stamp(&file.note);
-    let details = Details { from: group.audit(file).map(|audit| audit.recorded), ..Details::default() };
-    let kind = EventKind::StateRepaired.name();
-    let event = Request::by(Actor::User).event(kind, file, at.clone(), file.note.status(), details);
-    transaction.change(path, &[Change::set(Key::UpdatedAt, at), Change::Log(event)])?;
-    mirror::follow_move(transaction, path)
-}
-
 fn sync_mirror(transaction: &mut Transaction, path: &Path, id: &str) -> Result<(), Refusal> {
     let group = transaction.find(path)?.0;
     let task = group.node(id).and_then(|node| node.file).ok_or_else(gone)?.path.clone();
@@ -146,7 +138,7 @@ fn create_task(transaction: &mut Transaction, path: &Path, id: &str) -> Result<(
     let created = scaffold::write_task(transaction, &workflow, id, &task, status)?;
     // The new note has no log that could lead to a later status, so the user vouches for it.
     if status != Status::Todo {
-        repair(transaction, &created)?;
+        log_repair(transaction, &created)?;
     }
     Ok(())
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::model::{Actor, Refusal, Status};
 use crate::note::Detail;
-use crate::ops::write::approval::approving_own_changes;
+use crate::ops::write::approval::{OthersChanges, approving_own_changes};
 use crate::ops::write::revise::plan::log_revision;
 use crate::ops::write::scaffold::{Created, NewTask, check_links, id_for_task, open_workflow, write_task};
 use crate::ops::write::{Request, Transaction};
@@ -19,9 +19,15 @@ pub fn add_task(
     let id = id_for_task(transaction, &workflow, task, &[])?;
     transaction.open_file(&workflow, None)?;
     let path = approving_own_changes(transaction, &workflow, actor, |transaction| {
+        let others = OthersChanges::before_edit(transaction, &workflow)?;
         let path = write_task(transaction, &workflow, &id, task, Status::Todo)?;
         check_links(transaction, std::slice::from_ref(&path))?;
-        log_revision(transaction, &workflow, [Detail::Added(vec![id.clone()])], &Request::by(actor.clone()))?;
+        let what = [Detail::Added(vec![id.clone()])].into_iter().chain(others.marks(
+            transaction,
+            &workflow,
+            actor,
+        )?);
+        log_revision(transaction, &workflow, what, &Request::by(actor.clone()))?;
         Ok(path)
     })?;
     let mut created = Created::of(transaction, path)?;

@@ -11,7 +11,7 @@ use crate::index::NoteFile;
 use crate::model::schema::Thresholds;
 use crate::model::{Complexity, Kind, Part, Priority, Reason, Refusal};
 use crate::note::{Change, Detail, Key};
-use crate::ops::write::approval::approving_own_changes;
+use crate::ops::write::approval::{OthersChanges, approving_own_changes};
 use crate::ops::write::parts::{given, nullable, set_parts};
 use crate::ops::write::revise::plan::log_revision;
 use crate::ops::write::{Moved, Request, Transaction, limits, scaffold};
@@ -105,6 +105,7 @@ pub fn update_item(
         ));
     }
     approving_own_changes(transaction, path, &request.actor, |transaction| {
+        let others = OthersChanges::before_edit(transaction, path)?;
         let mut replaced = set_parts(transaction, path, &parts)?;
         let document = transaction.document(path)?;
         replaced.extend(
@@ -117,10 +118,11 @@ pub fn update_item(
         scaffold::check_links(transaction, &[path.to_owned()])?;
         transaction.note(path)?.require_kept_gate(had_gate, &request.actor)?;
         let changed = Detail::Changed(changed.iter().map(|name| name.to_string()).collect());
+        let marks = others.marks(transaction, path, &request.actor)?;
         log_revision(
             transaction,
             path,
-            [changed].into_iter().chain(limits::replaced_to_keep(replaced.into())),
+            [changed].into_iter().chain(limits::replaced_to_keep(replaced.into())).chain(marks),
             request,
         )
     })?;

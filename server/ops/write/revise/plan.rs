@@ -11,7 +11,7 @@ use crate::engine::Group;
 use crate::model::wording::{excerpt, list};
 use crate::model::{Complexity, Kind, PLAN_REVISED, Part, Priority, Reason, Refusal, Status};
 use crate::note::{Change, Detail, Details, Key, RareDetails};
-use crate::ops::write::approval::approving_own_changes;
+use crate::ops::write::approval::{OthersChanges, approving_own_changes};
 use crate::ops::write::drop::{bring_back, drop_task};
 use crate::ops::write::parts::{given, nullable, set_parts};
 use crate::ops::write::scaffold::{
@@ -120,6 +120,7 @@ impl Revision {
         workflow: &Path,
         request: &Request,
     ) -> Result<Vec<String>, Refusal> {
+        let others = OthersChanges::before_edit(transaction, workflow)?;
         let texts = [(Part::Title, self.title.as_deref()), (Part::Goal, self.goal.as_deref())];
         let mut replaced = set_parts(transaction, workflow, &given(transaction, workflow, texts)?)?;
         let (added, mut touched) = self.add_tasks(transaction, workflow)?;
@@ -147,7 +148,11 @@ impl Revision {
             (Detail::Order, self.order.clone().unwrap_or_default()),
         ];
         let lists = lists.into_iter().filter(|(_, ids)| !ids.is_empty()).map(|(detail, ids)| detail(ids));
-        let what = lists.chain(limits::replaced_to_keep(replaced.into()));
+        let what = lists.chain(limits::replaced_to_keep(replaced.into())).chain(others.marks(
+            transaction,
+            workflow,
+            &request.actor,
+        )?);
         log_revision(transaction, workflow, what, request)?;
         Ok(added)
     }

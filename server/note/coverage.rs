@@ -5,40 +5,90 @@ use std::collections::BTreeMap;
 
 use compact_str::CompactString;
 
-use super::{Gate, Part, PartValue, Parts};
+use crate::model::{DifferenceKind, Part};
+use crate::note::{PartValue, bare_heading};
 
-/// What a gate is about.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Subject {
-    Plan,
-    /// What a note hands in at any other gate: finished work, or a run's command.
-    Submission,
+/// The parts of one note, in order. An empty part is left out.
+#[derive(Debug, Clone, Default, PartialEq, Hash)]
+pub struct Parts(Vec<(Part, PartValue)>);
+
+impl Parts {
+    pub fn get(&self, part: &Part) -> Option<&PartValue> {
+        self.0.iter().find(|(own, _)| own == part).map(|(_, value)| value)
+    }
+
+    pub fn set(&mut self, part: &Part, value: Option<PartValue>) {
+        self.0.retain(|(own, _)| own != part);
+        if let Some(value) = value {
+            // An index holds several of these for each note, so none keeps spare room.
+            self.0.reserve_exact(1);
+            self.0.insert(self.0.partition_point(|(own, _)| own < part), (part.clone(), value));
+        }
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &(Part, PartValue)> + Clone {
+        self.0.iter()
+    }
+
+    pub fn only(&self, is_wanted: impl Fn(&Part) -> bool) -> Parts {
+        self.iter().filter(|(part, _)| is_wanted(part)).cloned().collect()
+    }
+
+    pub fn has_v1(&self) -> bool {
+        self.iter().any(|(_, value)| value.is_v1())
+    }
+
+    /// Whether an approval of these parts has a say in a part that is `now`. It has none in a section that was first
+    /// written later, and a `v1:` approval none in what its release did not see.
+    pub fn covers(&self, part: &Part, now: Option<&PartValue>) -> bool {
+        match (part, self.get(part), now) {
+            (Part::Section(_), None, _) => false,
+            (_, None, Some(PartValue::Text(text))) => !self.has_v1() || text.v1().is_some(),
+            _ => true,
+        }
+    }
+
+    /// These present parts, as far as the approval of `earlier` has a say in them.
+    pub fn covered_by(&self, earlier: &Parts) -> Parts {
+        let covered = |(part, value): &(Part, PartValue)| {
+            let is_first_written = |approved: &&PartValue| {
+                *approved != value
+                    && bare_heading(part).is_some_and(|bare| PartValue::from(bare) == **approved)
+            };
+            let value = earlier.get(part).filter(is_first_written).unwrap_or(value);
+            earlier.covers(part, Some(value)).then(|| (part.clone(), value.clone()))
+        };
+        self.iter().filter_map(covered).collect()
+    }
+
+    /// The parts that `other` has otherwise, or that only one of the two has.
+    pub fn differing(&self, other: &Parts) -> Vec<Part> {
+        if self == other {
+            return Vec::new();
+        }
+        let all = self.iter().chain(other.iter()).map(|(part, _)| part);
+        let mut parts: Vec<_> = all.filter(|part| self.get(part) != other.get(part)).cloned().collect();
+        parts.sort();
+        parts.dedup();
+        parts
+    }
 }
 
-impl Gate {
-    pub fn subject(self) -> Option<Subject> {
-        match self {
-            Gate::Plan => Some(Subject::Plan),
-            Gate::Action | Gate::Review | Gate::Release => Some(Subject::Submission),
-            Gate::Change => None,
-        }
+impl FromIterator<(Part, PartValue)> for Parts {
+    fn from_iter<I: IntoIterator<Item = (Part, PartValue)>>(parts: I) -> Parts {
+        let mut parts: Vec<_> = parts.into_iter().collect();
+        parts.sort_by(|a, b| a.0.cmp(&b.0));
+        parts.shrink_to_fit();
+        Parts(parts)
     }
 }
 
 /// The parts of each note, sorted by its id. Most hold one note, for which a map would allocate room for eleven.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Default, PartialEq, Hash)]
 pub struct Coverage(Vec<(CompactString, Parts)>);
 
 /// The id of the note that was decided on. Its real id is left out, so that it can be renamed.
 pub const ITSELF: &str = "";
-
-named_enum! {
-    DifferenceKind {
-        Added = "added",
-        Removed = "removed",
-        Edited = "edited",
-    }
-}
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Difference {
@@ -113,6 +163,23 @@ impl Coverage {
         differences
     }
 
+    /// What a decision must record to get from this state to `later`: the differences, and each part that has
+    /// only a `v1:` fingerprint so far.
+    pub fn updates(&self, later: &Coverage) -> Vec<Difference> {
+        let mut earlier = self.clone();
+        for (id, parts) in &mut earlier.0 {
+            let is_outdated = |part: &Part, value: &PartValue| {
+                value.is_v1() && later.value(id, part).is_some_and(|new| !new.is_v1())
+            };
+            parts.0.retain(|(part, value)| !is_outdated(part, value));
+        }
+        earlier.differences(later)
+    }
+
+    pub fn has_v1(&self) -> bool {
+        self.0.iter().any(|(_, parts)| parts.has_v1())
+    }
+
     /// Takes one difference over from `later`, and leaves the rest as it is.
     pub fn accept(&mut self, difference: &Difference, later: &Coverage) {
         let id = &difference.id;
@@ -138,11 +205,7 @@ impl Coverage {
         let mut new: Vec<_> = later.0.iter().filter(|(id, _)| self.get(id).is_none()).collect();
         let likenesses: [fn(&Parts, &Parts) -> bool; 3] = [
             |a, b| a == b,
-            |a, b| {
-                a.iter()
-                    .filter(|(part, _)| !part.holds_ids())
-                    .eq(b.iter().filter(|(part, _)| !part.holds_ids()))
-            },
+            |a, b| a.differing(b).iter().all(|part| part.holds_ids() || !a.covers(part, b.get(part))),
             |a, b| a.get(&Part::Title) == b.get(&Part::Title),
         ];
         let mut renamed = BTreeMap::new();
@@ -159,7 +222,7 @@ impl Coverage {
     fn renamed<'a>(&'a self, renamed: &BTreeMap<&str, &'a str>) -> Coverage {
         let new_id = |id: &'a str| renamed.get(id).copied().unwrap_or(id);
         let with_new_ids = |(part, value): &'a (Part, PartValue)| match value {
-            PartValue::Ids(ids) => (part.clone(), PartValue::ids(ids.split(' ').map(new_id))),
+            PartValue::Ids { ids, .. } => (part.clone(), PartValue::ids(ids.split(' ').map(new_id))),
             words => (part.clone(), words.clone()),
         };
         self.0
