@@ -3,7 +3,6 @@
 use std::borrow::Cow;
 
 use compact_str::CompactString;
-use sha2::Digest;
 
 /// In the order in which a review shows them.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
