@@ -17,7 +17,9 @@ fn excerpt(text: &str, spot: &FileSpan) -> Option<(String, std::ops::Range<usize
     let lead = if text.starts_with(BOM) { BOM.len_utf8() } else { 0 };
     let from = spot.span.start().max(lead);
     let (start, end) = (line_start(text, from).max(lead), line_end(text, from));
-    Some((harmless(&text[start..end]), from - start..spot.span.end().clamp(from, end) - start))
+    let to = spot.span.end().clamp(from, end);
+    let [before, marked, after] = [start..from, from..to, to..end].map(|piece| harmless(&text[piece]));
+    Some((format!("{before}{marked}{after}"), before.len()..before.len() + marked.len()))
 }
 
 pub fn text(diagnostics: &[ListedDiagnostic]) -> String {

@@ -136,10 +136,12 @@ fn decide(
     let group = transaction.find(path)?.0;
     let remark = |typed: &String| match typed.split_once(": ") {
         Some((id, text)) if group.node(id).is_some() => {
-            Remark { task: Some(id.into()), criterion: None, text: text.into() }
+            Remark { task: Some(id.into()), criterion: None, occurrence: None, text: text.into() }
         }
-        Some((words, text)) => Remark { task: None, criterion: Some(words.into()), text: text.into() },
-        None => Remark { task: None, criterion: None, text: typed.clone() },
+        Some((words, text)) => {
+            Remark { task: None, criterion: Some(words.into()), occurrence: None, text: text.into() }
+        }
+        None => Remark { task: None, criterion: None, occurrence: None, text: typed.clone() },
     };
     let request = Request { remarks: remarks.iter().map(remark).collect(), ..request.clone() };
     write::make_move(transaction, path, decision, &request)

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use clap::builder::styling::Style;
+use clap::builder::styling::{AnsiColor, Style};
 
 use super::terminal::{
     BOLD, DIM, YELLOW, harmless, styled, {self},
@@ -94,12 +94,17 @@ fn drawn(lines: &[ReviewLine]) -> String {
 
 fn style(style: TextStyle) -> Style {
     match style {
-        TextStyle::Title | TextStyle::Id | TextStyle::Section => BOLD,
+        TextStyle::Title | TextStyle::Id | TextStyle::Section | TextStyle::Strong => BOLD,
         TextStyle::Muted => DIM,
         TextStyle::Attention => YELLOW,
         TextStyle::Fault => RED,
         TextStyle::Added => ADDED,
         TextStyle::Removed => REMOVED,
+        TextStyle::Code => AnsiColor::Cyan.on_default(),
+        TextStyle::Emphasis => Style::new().italic(),
+        TextStyle::Link => Style::new().underline(),
+        TextStyle::Marker => Style::new(),
+        TextStyle::Invisible => YELLOW.invert(),
     }
 }
 

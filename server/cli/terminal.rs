@@ -10,6 +10,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use crate::model::Refusal;
+use crate::ops::show::invisible::{stand_in, with_stand_ins};
 
 pub const BOLD: Style = Style::new().bold();
 pub const DIM: Style = Style::new().dimmed();
@@ -23,18 +24,13 @@ pub struct CannotRun(pub String);
 
 pub type Exit = Result<ExitCode, CannotRun>;
 
-/// Puts a visible stand-in of the same length in bytes for each control character, so that spans still fit.
+/// One line, with a stand-in for each character that cannot be seen or could steer a terminal.
 pub fn harmless(text: &str) -> String {
-    let stand_in = |c: char| match c {
-        '\t' => c,
-        '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{2028}' | '\u{2029}' => {
-            char::REPLACEMENT_CHARACTER
-        }
-        _ if !c.is_control() => c,
-        _ if c.is_ascii() => '?',
-        _ => '¿',
-    };
-    text.chars().map(stand_in).collect()
+    let shown = with_stand_ins(text);
+    if !shown.contains('\n') {
+        return shown.into_owned();
+    }
+    shown.replace('\r', &stand_in("\r")).replace('\n', &stand_in("\n"))
 }
 
 pub fn styled(style: Style, text: &str) -> String {

@@ -33,6 +33,7 @@ mod seen_log;
 mod semantic_tokens;
 mod server;
 mod snapshot;
+mod stand_ins;
 mod surface;
 mod symbols;
 mod tasks;

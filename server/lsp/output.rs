@@ -8,6 +8,8 @@ use serde::Serialize;
 use serde_json::json;
 use tower_lsp::lsp_types::MessageType;
 
+use crate::ops::show::invisible::with_stand_ins;
+
 #[derive(Clone)]
 pub struct Output(pub(super) Arc<Mutex<dyn Write + Send>>);
 
@@ -38,6 +40,6 @@ impl Output {
 
     pub fn show(&self, level: MessageType, message: &str) {
         tracing::info!(?level, "shown: {message}");
-        self.notify("window/showMessage", json!({ "type": level, "message": message }));
+        self.notify("window/showMessage", json!({ "type": level, "message": with_stand_ins(message) }));
     }
 }

@@ -13,8 +13,8 @@ use tower_lsp::{ClientSocket, LanguageServer, LspService};
 use tower_service::Service;
 use tracing::Instrument;
 
-use super::initialize;
 use super::output::Output;
+use super::{initialize, stand_ins};
 
 /// Room for a note at the size limit with every character escaped.
 const MAX_FRAME: u64 = 128 << 20;
@@ -142,7 +142,7 @@ fn dispatch<S: LanguageServer>(service: &mut LspService<S>, request: Request, ou
     let handler = AssertUnwindSafe(service.call(request)).catch_unwind();
     let answer = async move {
         match handler.await {
-            Ok(Ok(Some(response))) => output.send(&response),
+            Ok(Ok(Some(response))) => output.send(&stand_ins::in_response(&method, response)),
             // tower-lsp passes over a request that starts with `$/`, as it may a notification.
             Ok(_) => id
                 .into_iter()

@@ -130,7 +130,11 @@ pub fn review(workspace: &Workspace, uri: Option<&Url>) -> Result<Review, Refusa
     let path = path.ok_or_else(|| Refusal::invalid("`agentNotes/review` needs the `uri` of a note."))?;
     let note = LoadedNote::at(&EditorSurface { workspace, with_buffers: false }, &path)?;
     let review = as_user(&workspace.editor, |viewer| show::review::review(&note, viewer))?;
-    Ok(Review { lines: show::review::layout(&review, usize::MAX), ..review })
+    Ok(Review {
+        lines: show::review::layout(&review, usize::MAX),
+        revised: show::review::revised(&review),
+        ..review
+    })
 }
 
 pub fn code_diff(workspace: &Workspace, argument: &CodeDiffArgument) -> Result<CodeDiff, Refusal> {

@@ -125,7 +125,18 @@ pub struct Remark {
     /// The criterion's own words.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub criterion: Option<String>,
+    /// Where several criteria have those words: which of them, counted from 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub occurrence: Option<usize>,
     pub text: String,
+}
+
+impl Remark {
+    /// The criterion, as a person is told of it.
+    pub fn quote(&self) -> Option<String> {
+        let which = self.occurrence.map(|number| format!(" (no. {number})")).unwrap_or_default();
+        Some(format!("{}{which}", self.criterion.as_ref()?))
+    }
 }
 
 /// What tells a request that is sent again from a new one.

@@ -38,7 +38,7 @@ mod sections;
 mod shapes;
 mod signed;
 mod syntax;
-mod tags;
+pub mod tags;
 pub mod template;
 mod tokens;
 mod values;

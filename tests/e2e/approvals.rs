@@ -323,7 +323,7 @@ fn the_terminal_shows_each_note_before_its_approval() {
     let mut team = Team::submitted(&vault, "manual");
     assert_has(
         vault.at_terminal(vault.command(&["approve", "WF001"]), 1),
-        &["Ship it", "T001 Read", "- Keeps every column", "T003 Compare"],
+        &["Ship it", "T001 Read", "- [ ] Keeps every column", "T003 Compare"],
     );
     team.submit("T001");
     team.submit("T002");

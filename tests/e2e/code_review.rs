@@ -346,7 +346,7 @@ fn binary_and_huge_files_get_a_line_and_no_text_steers_the_terminal() {
     let parts = [
         "+(Binary file: 12 bytes",
         "+(Too large to show: 1400000 bytes",
-        "+?[2Jshown?caf\\xe9\n\\ No newline",
+        "+‹U+001B›[2Jshown‹U+000D›caf\\xe9\n\\ No newline",
     ];
     assert_has(&patch, &parts);
     assert!(!patch.contains("secret"), "{patch}");

@@ -41,6 +41,7 @@ mod paths;
 mod priorities;
 mod replies;
 mod report;
+mod review_display;
 mod revisions;
 mod rework;
 mod rules;

@@ -48,8 +48,8 @@ fn reasons_stay_text() {
     let markdown = vault.ok(&["log", "--format", "markdown"]);
     let mut html = String::new();
     pulldown_cmark::html::push_html(&mut html, pulldown_cmark::Parser::new(&markdown));
-    assert_has(html, &["Reason: No # Approved &lt;img src=x&gt; [a](b) ?[2J"]);
-    assert_has(vault.ok(&["log"]), &["Reason: No # Approved <img src=x> [a](b) ?[2J\n"]);
+    assert_has(html, &["Reason: No # Approved &lt;img src=x&gt; [a](b) ‹U+001B›[2J"]);
+    assert_has(vault.ok(&["log"]), &["Reason: No # Approved <img src=x> [a](b) ‹U+001B›[2J\n"]);
 }
 
 #[test]

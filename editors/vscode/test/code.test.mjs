@@ -47,6 +47,13 @@ scenario("a click on a name opens that file alone", async () => {
   assert.equal(await diffs.count(), 0);
 });
 
+scenario("a picture opens as its one line of text", async () => {
+  await openReview();
+  await button(code, "src/logo.png").click();
+  await line(page.locator(".monaco-diff-editor"), "Binary file: 8 bytes");
+  assert.deepEqual(await vscode.notifications(), []);
+});
+
 scenario("after a rejection, a button opens only what changed since", async () => {
   await openReview();
   await review.locator('[aria-keyshortcuts="r"][aria-disabled="false"]').click();

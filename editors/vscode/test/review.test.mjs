@@ -74,7 +74,8 @@ for (const [form, workflow, prefix] of [
     const remark = { task, criterion: "Reads 10,000 rows in a minute", text: "Far too slow, and no error report" };
     assert.deepEqual([rejection.reason, rejection.remarks], ["Nearly", [remark]]);
 
-    const update = [{ id: task, acceptance_criteria: "- Keeps every column\n- Reads 10,000 rows in a second" }];
+    const criteria = "- [ ] Keeps every column\n- [ ] Reads 10,000 rows in a second";
+    const update = [{ id: task, acceptance_criteria: criteria }];
     await vault.call("revise_plan", { name: workflow, update, add: [{ id: `${prefix}5`, title: "Report errors" }] });
     vault.advance(workflow, "draft", "awaiting_plan_approval");
     await review
@@ -82,6 +83,10 @@ for (const [form, workflow, prefix] of [
       .getByText("added")
       .waitFor();
     assert.deepEqual(await review.locator(".task :is(del, ins)").allInnerTexts(), ["minute", "second"]);
+    assert.deepEqual(await review.getByLabel("What changed").locator("p").allInnerTexts(), [
+      `${task} Read the sheet: acceptance criteria changed`,
+      `${prefix}5 Report errors: added`,
+    ]);
     await review.getByLabel("Your last rejection").getByText("Far too slow").waitFor();
     assert.equal(await review.locator("textarea").count(), 0);
     await approve();

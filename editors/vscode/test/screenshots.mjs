@@ -65,7 +65,7 @@ scenario("the review", async () => {
   await vscode.giveReason("What happens to rows that cannot be read?");
   await vscode.inboxRow(/Import contacts.*blocked/).waitFor();
 
-  const criteria = "- Keeps every column\n- Reads 10,000 rows in 2 seconds";
+  const criteria = "- [ ] Keeps every column\n- [ ] Reads 10,000 rows in 2 seconds\n  - [ ] with `samples/*.csv`";
   await vault.call("revise_plan", {
     name: "WF002",
     update: [{ id: "T101", acceptance_criteria: criteria }],

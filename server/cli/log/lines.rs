@@ -21,7 +21,7 @@ impl Markup {
         if text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b" .,:-".contains(&byte)) {
             return Cow::Borrowed(text);
         }
-        let line = harmless(&text.split_whitespace().collect::<Vec<_>>().join(" "));
+        let line = harmless(&text.split_ascii_whitespace().collect::<Vec<_>>().join(" "));
         Cow::Owned(if self == Markup::Markdown { prose::inline(&line, Form::Markdown) } else { line })
     }
 
@@ -95,8 +95,8 @@ fn write_entry(out: &mut String, entry: &Entry, now: &ZonedDateTime, markup: Mar
         let _ = writeln!(out, "{inner_bullet}Reason: {}", markup.text(reason));
     }
     for remark in entry.remarks {
-        let about = remark.task.as_ref().or(remark.criterion.as_ref());
-        let about = about.map(|about| format!(" on {}", markup.text(about))).unwrap_or_default();
+        let about = remark.task.clone().or_else(|| remark.quote());
+        let about = about.map(|about| format!(" on {}", markup.text(&about))).unwrap_or_default();
         let _ = writeln!(out, "{inner_bullet}Remark{about}: {}", markup.text(&remark.text));
     }
 }

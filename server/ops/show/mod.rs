@@ -9,6 +9,7 @@ pub mod check;
 pub mod code;
 pub mod context;
 pub mod direct_edit;
+pub mod invisible;
 pub mod item_choices;
 pub mod next;
 pub mod offers;

@@ -12,6 +12,12 @@ local LINKS = {
   AgentNotesHigh = 'DiagnosticError',
   AgentNotesAdded = 'Added',
   AgentNotesRemoved = 'Removed',
+  AgentNotesCode = 'String',
+  AgentNotesStrong = '@markup.strong',
+  AgentNotesEmphasis = '@markup.italic',
+  AgentNotesLink = 'Underlined',
+  AgentNotesMarker = '@markup.list',
+  AgentNotesInvisible = 'DiagnosticWarn',
   AgentNotesStatus = 'Keyword',
   AgentNotesEvent = 'Function',
   -- The server's semantic tokens.

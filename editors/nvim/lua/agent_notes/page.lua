@@ -5,8 +5,8 @@ local text = require('agent_notes.text')
 
 local namespace = vim.api.nvim_create_namespace('agent_notes')
 
---- Text, and its highlight group without the `AgentNotes` prefix.
----@alias agent_notes.Chunk { [1]: string, [2]: string? }
+--- Text, and its highlight group without the `AgentNotes` prefix. `gx` opens its `url`.
+---@alias agent_notes.Chunk { [1]: string, [2]: string?, url: string? }
 
 ---@class agent_notes.Page
 ---@field lines agent_notes.Chunk[][]
@@ -70,7 +70,8 @@ function Page:draw(buffer)
       local start = #line
       line = line .. text.one_line(chunk[1])
       if chunk[2] then
-        table.insert(marks, { row - 1, start, { end_col = #line, hl_group = 'AgentNotes' .. chunk[2] } })
+        local mark = { end_col = #line, hl_group = 'AgentNotes' .. chunk[2], url = chunk.url }
+        table.insert(marks, { row - 1, start, mark })
       end
     end
     lines[row] = line

@@ -3,7 +3,7 @@
 local M = {}
 
 --- What a remark is about.
----@alias agent_notes.Target { task: string?, criterion: string? }
+---@alias agent_notes.Target { task: string?, criterion: string?, occurrence: integer? }
 
 --- By URI.
 ---@type table<string, agent_notes.Remark[]>
@@ -13,7 +13,17 @@ local drafts = {}
 ---@param target agent_notes.Target
 ---@return boolean
 function M.is_about(remark, target)
-  return remark.task == target.task and remark.criterion == target.criterion
+  return remark.task == target.task
+    and remark.criterion == target.criterion
+    and remark.occurrence == target.occurrence
+end
+
+--- The criterion, or else the task.
+---@param target agent_notes.Target
+---@return string
+function M.name_of(target)
+  local which = target.occurrence and (' (no. %d)'):format(target.occurrence) or ''
+  return (target.criterion or target.task or '') .. which
 end
 
 ---@param uri string
@@ -41,7 +51,7 @@ function M.set(uri, target, words)
     return not M.is_about(remark, target)
   end, M.of(uri))
   if vim.trim(words) ~= '' then
-    table.insert(drafts[uri], { task = target.task, criterion = target.criterion, text = vim.trim(words) })
+    table.insert(drafts[uri], vim.tbl_extend('force', target, { text = vim.trim(words) }))
   end
 end
 

@@ -21,7 +21,7 @@ local function chunks_of(line)
   local chunks = { { ' ' } }
   for _, span in ipairs(line.spans) do
     local highlight = span.style and (HIGHLIGHTS[span.style] or span.style:gsub('^%l', string.upper))
-    table.insert(chunks, { span.text, highlight })
+    table.insert(chunks, { span.text, highlight, url = span.link })
   end
   local action = ACTIONS[line.action]
   return vim.list_extend(
@@ -57,7 +57,7 @@ function M.page(review)
   for _, line in ipairs(review.lines) do
     page:add(chunks_of(line))
     page.targets[#page.lines], page.files[#page.lines] = line.target, line.file
-    local words = line.target and remarks.on(review.uri, line.target)
+    local words = line.endsTarget and remarks.on(review.uri, assert(line.target))
     if words then
       page:add({ { '     ✎ ' .. words, 'Gate' } })
       page.targets[#page.lines] = line.target

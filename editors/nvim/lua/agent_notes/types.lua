@@ -48,6 +48,10 @@
 ---| 'archive'
 ---| 'unarchive'
 
+---@alias agent_notes.BlockKind
+---| 'code'
+---| 'table'
+
 ---@class agent_notes.Board: agent_notes.Heading
 ---@field workflow? agent_notes.Card
 ---@field mode? agent_notes.Mode
@@ -440,11 +444,13 @@
 ---@class agent_notes.Remark
 ---@field task? string # The id of a task of the plan.
 ---@field criterion? string # The criterion's own words.
+---@field occurrence? integer # Where several criteria have those words: which of them, counted from 1.
 ---@field text string
 
 ---@class agent_notes.RemarkTarget
 ---@field task? string
 ---@field criterion? string
+---@field occurrence? integer # As in a `Remark`.
 
 ---@class agent_notes.RequiredSection
 ---@field key string
@@ -469,10 +475,13 @@
 ---@field isUnsigned boolean # That approval lacks a signature, and confirming it signs it.
 ---@field canUndo boolean
 ---@field lines? agent_notes.ReviewLine[] # All of the above as lines of text, for an editor that shows a review in a buffer.
+---@field revised? agent_notes.Revised[] # For an editor: the notes that differ from the last decision, where `changes` does not say.
 
 ---@class agent_notes.ReviewLine
 ---@field spans agent_notes.StyledText[]
+---@field block? agent_notes.BlockKind
 ---@field target? agent_notes.RemarkTarget # What a remark on this line is about.
+---@field endsTarget? boolean # It is the last line of its target, where the remark belongs.
 ---@field file? agent_notes.FileTarget # The changed file that it names.
 ---@field action? agent_notes.LineAction
 
@@ -489,8 +498,15 @@
 ---@class agent_notes.ReviewedPart
 ---@field name string # Such as `title`, `dependsOn` or `#acceptance-criteria`.
 ---@field label string
----@field text string # Plain text, with a line for each paragraph and list item. Empty when it was taken out.
+---@field hasHeading? boolean # Its text begins with a heading that says what the label does.
+---@field text string # Its source. Empty when it was taken out.
 ---@field difference? agent_notes.Stretch[] # Present when it has changed.
+---@field lines agent_notes.ReviewLine[] # The source and its difference, ready to draw. A `target` here lacks its `task`.
+
+---@class agent_notes.Revised
+---@field task? string # Absent for the note itself.
+---@field name string # The id and the title.
+---@field what string # Such as `added` or `goal, dependencies changed`.
 
 ---@class agent_notes.SearchArgument
 ---@field query string # Plain words, all of which a note must have.
@@ -554,6 +570,8 @@
 ---@class agent_notes.StyledText
 ---@field text string
 ---@field style? agent_notes.TextStyle
+---@field change? agent_notes.StretchKind # Absent for text that is as it was.
+---@field link? string # What it opens: an `http`, `https` or `mailto` address.
 
 ---@class agent_notes.Submission
 ---@field actor string
@@ -569,6 +587,12 @@
 ---| 'fault'
 ---| 'added'
 ---| 'removed'
+---| 'code'
+---| 'strong'
+---| 'emphasis'
+---| 'link'
+---| 'marker'
+---| 'invisible'
 
 ---@class agent_notes.TypeChoice
 ---@field itemType? string

@@ -57,6 +57,7 @@ suite.in_both_formats('a plan is rejected with remarks, revised, approved, edite
   editor.type(']]')
   editor.expect_text('Takes a [-minute-]{+second+}')
   editor.expect_text('T201: Takes a minute: Too slow')
+  editor.expect_text('T201 Read: acceptance criteria changed')
   editor.pause_after('WF002')
   decide('<C-a>')
   expect_status('WF002', 'ready')
@@ -74,6 +75,45 @@ suite.in_both_formats('a plan is rejected with remarks, revised, approved, edite
   editor.expect_message('took back the change')
   check.contains(vault.read('T201'), 'Keeps every column')
   vault.assert_clean()
+end)
+
+suite.in_both_formats('the review shows the source, and each criterion takes one remark', function()
+  local criteria = '- [ ] Delete out/*.log\n  and __init__.py\n- [ ] Tested\n- [ ] Tested'
+  local goal = 'See [it](https://example.com/a).\n\n```sh\nmake all\n```'
+  vault.call('create_agent_workflow', {
+    folder = 'import',
+    workflow_id = 'WF002',
+    title = 'Im\u{200b}port',
+    goal = 'Bring contacts in',
+    approval_mode = 'plan',
+    tasks = { { id = 'T201', title = 'Read', goal = goal, acceptance_criteria = criteria } },
+  })
+  vault.advance('WF002', 'awaiting_plan_approval')
+  vim.cmd('AgentNotes inbox')
+  editor.go_to('◆ WF002  Im‹U+200B›port')
+  editor.type('<CR>')
+  editor.go_to('https://example.com/a')
+  check.equal(editor.text():match('│[^\n]*(make all)'), 'make all')
+  vim.fn.search('example')
+  local links = vim.tbl_map(function(mark)
+    return mark.opts.url
+  end, vim.inspect_pos().extmarks)
+  check.equal(links, { 'https://example.com/a' })
+
+  editor.go_to('- [ ] Delete out/*.log')
+  editor.type('c')
+  editor.next_prompt('Remark on Delete out/*.log and __init__.py').answer('Keep it')
+  check.equal(select(2, editor.text():gsub('✎ Keep it', '')), 1)
+  editor.go_to('Tested')
+  editor.type('jc')
+  editor.next_prompt('Remark on Tested (no. 2)').answer('Twice')
+  decide('r')
+  editor.write_reason('Nearly<C-s>')
+  expect_status('WF002', 'blocked')
+  check.equal(vault.call('get_context', { name = 'WF002' }).rejection.remarks, {
+    { task = 'T201', criterion = 'Delete out/*.log and __init__.py', text = 'Keep it' },
+    { task = 'T201', criterion = 'Tested', occurrence = 2, text = 'Twice' },
+  })
 end)
 
 suite.case('a write while reading must be looked at, a double press decides once, and is undone', function()

@@ -38,7 +38,9 @@ export class CodeDiffs implements TextDocumentContentProvider, Disposable {
     });
     const only = rows.find(({ file }) => file.path === path);
     if (only) {
-      await commands.executeCommand("vscode.diff", only.before, only.after, `${only.file.path} (${title})`);
+      // Both sides are text. Left to choose by the name, VS Code would hand a picture's to its image viewer.
+      const asText = { override: false };
+      await commands.executeCommand("vscode.diff", only.before, only.after, `${only.file.path} (${title})`, asText);
     } else if (rows.length === 0) {
       void window.showInformationMessage("No code changed.");
     } else {

@@ -67,6 +67,10 @@ export type Archiving =
   | "archive"
   | "unarchive";
 
+export type BlockKind =
+  | "code"
+  | "table";
+
 export interface Board extends Heading {
   workflow?: Card;
   mode?: Mode;
@@ -607,12 +611,16 @@ export interface Remark {
   task?: string;
   /** The criterion's own words. */
   criterion?: string;
+  /** Where several criteria have those words: which of them, counted from 1. */
+  occurrence?: number;
   text: string;
 }
 
 export interface RemarkTarget {
   task?: string;
   criterion?: string;
+  /** As in a `Remark`. */
+  occurrence?: number;
 }
 
 export interface RequiredSection {
@@ -650,12 +658,17 @@ export interface Review extends Card {
   canUndo: boolean;
   /** All of the above as lines of text, for an editor that shows a review in a buffer. */
   lines?: ReviewLine[];
+  /** For an editor: the notes that differ from the last decision, where `changes` does not say. */
+  revised?: Revised[];
 }
 
 export interface ReviewLine {
   spans: StyledText[];
+  block?: BlockKind;
   /** What a remark on this line is about. */
   target?: RemarkTarget;
+  /** It is the last line of its target, where the remark belongs. */
+  endsTarget?: boolean;
   /** The changed file that it names. */
   file?: FileTarget;
   action?: LineAction;
@@ -678,10 +691,23 @@ export interface ReviewedPart {
   /** Such as `title`, `dependsOn` or `#acceptance-criteria`. */
   name: string;
   label: string;
-  /** Plain text, with a line for each paragraph and list item. Empty when it was taken out. */
+  /** Its text begins with a heading that says what the label does. */
+  hasHeading?: boolean;
+  /** Its source. Empty when it was taken out. */
   text: string;
   /** Present when it has changed. */
   difference?: Stretch[];
+  /** The source and its difference, ready to draw. A `target` here lacks its `task`. */
+  lines: ReviewLine[];
+}
+
+export interface Revised {
+  /** Absent for the note itself. */
+  task?: string;
+  /** The id and the title. */
+  name: string;
+  /** Such as `added` or `goal, dependencies changed`. */
+  what: string;
 }
 
 export interface SearchArgument {
@@ -758,6 +784,10 @@ export type StretchKind =
 export interface StyledText {
   text: string;
   style?: TextStyle;
+  /** Absent for text that is as it was. */
+  change?: StretchKind;
+  /** What it opens: an `http`, `https` or `mailto` address. */
+  link?: string;
 }
 
 export interface Submission {
@@ -774,7 +804,13 @@ export type TextStyle =
   | "attention"
   | "fault"
   | "added"
-  | "removed";
+  | "removed"
+  | "code"
+  | "strong"
+  | "emphasis"
+  | "link"
+  | "marker"
+  | "invisible";
 
 export interface TypeChoice {
   itemType?: string;

@@ -1,73 +1,77 @@
-// A plan's tasks in columns by depth, with an arrow from each dependency.
+// A plan's tasks in the order of work, one to a row, with lines from each dependency as in a graph of commits.
+// So a plan of any shape fits the page's width, and leaves that width to the titles.
 
 import type { ReviewedNote } from "../shared/protocol";
+import { showTask } from "./review-texts";
 
-const BOX = { width: 156, height: 26 };
-const GAP = { across: 40, down: 12 };
-const MARGIN = 2;
+const ROW = 24;
+const LANE = 14;
+const BEND = 7;
 
-interface Point {
-  x: number;
-  y: number;
+interface Dot {
+  row: number;
+  lane: number;
 }
 
-function cornersOf(tasks: ReviewedNote[]): Map<string, Point> {
-  const rows: number[] = [];
-  const corners = new Map<string, Point>();
-  for (const { id, depth } of tasks) {
-    const row = rows[depth] ?? 0;
-    rows[depth] = row + 1;
-    corners.set(id, { x: MARGIN + depth * (BOX.width + GAP.across), y: MARGIN + row * (BOX.height + GAP.down) });
+/** A task keeps its lane down to the last one that waits for it, so that no line runs through another's dot. */
+function dotsOf(tasks: ReviewedNote[]): Map<string, Dot> {
+  const lastWaiter = new Map(tasks.flatMap((task, row) => task.dependsOn.map((id) => [id, row] as const)));
+  const takenUntil: number[] = [];
+  const dots = new Map<string, Dot>();
+  for (const [row, { id }] of tasks.entries()) {
+    const free = [takenUntil.indexOf(row), takenUntil.findIndex((last) => last < row)];
+    const lane = free.find((each) => each >= 0) ?? takenUntil.length;
+    takenUntil[lane] = lastWaiter.get(id) ?? row;
+    dots.set(id, { row, lane });
   }
-  return corners;
+  return dots;
 }
 
-/** An arrow that skips a column runs in the gap below its row, so that it crosses no box. */
-function arrow(from: Point, to: Point): string {
-  const start = { x: from.x + BOX.width, y: from.y + BOX.height / 2 };
-  const end = { x: to.x, y: to.y + BOX.height / 2 };
-  const curve = (a: Point, b: Point) => `C${(a.x + b.x) / 2},${a.y} ${(a.x + b.x) / 2},${b.y} ${b.x},${b.y}`;
-  if (end.x - start.x <= GAP.across) return `M${start.x},${start.y} ${curve(start, end)}`;
-  const y = from.y + BOX.height + GAP.down / 2;
-  const [enters, leaves] = [
-    { x: start.x + GAP.across, y },
-    { x: end.x - GAP.across, y },
-  ] as const;
-  return `M${start.x},${start.y} ${curve(start, enters)} H${leaves.x} ${curve(leaves, end)}`;
+function centreOf({ row, lane }: Dot): { cx: number; cy: number } {
+  return { cx: (lane + 0.5) * LANE, cy: (row + 0.5) * ROW };
+}
+
+function pathOf(from: Dot, to: Dot): string {
+  const [start, end] = [centreOf(from), centreOf(to)];
+  const turned = start.cx + Math.sign(end.cx - start.cx) * BEND;
+  return `M${start.cx},${start.cy} V${end.cy - BEND} Q${start.cx},${end.cy} ${turned},${end.cy} H${end.cx}`;
 }
 
 export function Graph({ tasks }: { tasks: ReviewedNote[] }) {
-  const planned = tasks.filter((task) => task.change !== "removed");
+  const planned = tasks.filter((task) => task.change !== "removed").sort((a, b) => a.depth - b.depth);
   if (!planned.some((task) => task.dependsOn.length > 0)) return null;
-  const corners = cornersOf(planned);
+  const dots = dotsOf(planned);
   const edges = planned.flatMap((task) =>
     task.dependsOn.flatMap((id) => {
-      const [from, to] = [corners.get(id), corners.get(task.id)];
-      return from && to ? [{ name: `${task.id} waits for ${id}`, path: arrow(from, to) }] : [];
+      const [from, to] = [dots.get(id), dots.get(task.id)];
+      // Only a loop leads upwards. The row's words still tell of it.
+      return from && to && from.row < to.row ? [{ name: `${task.id} waits for ${id}`, path: pathOf(from, to) }] : [];
     }),
   );
-  const extent = (axis: keyof Point) => [...corners.values()].reduce((most, corner) => Math.max(most, corner[axis]), 0);
+  const lanes = [...dots.values()].reduce((most, dot) => Math.max(most, dot.lane + 1), 0);
   return (
-    <section class="graph" aria-label="Dependencies of the tasks">
-      <svg width={extent("x") + BOX.width + MARGIN} height={extent("y") + BOX.height + GAP.down}>
-        <marker id="head" markerWidth="7" markerHeight="8" refX="7" refY="4" orient="auto" markerUnits="userSpaceOnUse">
-          <polygon points="0,0 7,4 0,8" />
-        </marker>
-        {edges.map(({ name, path }) => (
-          <path d={path} marker-end="url(#head)" aria-label={name} />
-        ))}
-        {planned.map((task) => (
-          <foreignObject {...corners.get(task.id)} {...BOX}>
-            <button
-              data-change={task.change}
-              title={task.title}
-              onClick={() => document.getElementById(`task-${task.id}`)?.scrollIntoView({ block: "center" })}
-            >
-              <span class="id">{task.id}</span> {task.title}
-            </button>
-          </foreignObject>
-        ))}
-      </svg>
+    <section aria-label="Dependencies of the tasks">
+      <h3>Order of work</h3>
+      <div class="graph" style={{ "--row": `${ROW}px` }}>
+        <svg width={lanes * LANE} height={planned.length * ROW}>
+          {edges.map(({ name, path }) => (
+            <path d={path} aria-label={name} />
+          ))}
+          {[...dots.values()].map((dot) => (
+            <circle {...centreOf(dot)} r="4" data-change={planned[dot.row]?.change} />
+          ))}
+        </svg>
+        <ol>
+          {planned.map(({ id, title, dependsOn }) => (
+            <li>
+              <button class="link" title={title} onClick={() => showTask(id)}>
+                <span class="id">{id}</span> {title}
+              </button>
+              {dependsOn.length > 0 && <span class="muted">after {dependsOn.join(", ")}</span>}
+            </li>
+          ))}
+        </ol>
+      </div>
     </section>
   );
 }

@@ -1,6 +1,5 @@
 // Remarks on single criteria and tasks. The extension keeps a copy, and sends it with the decision.
 
-import { linesOf, wordsOf } from "../shared/differences";
 import type { ReviewContent } from "../shared/page-messages";
 import type { Remark, Review, ReviewedPart } from "../shared/protocol";
 import { isDecisionKey } from "./decision-button";
@@ -13,8 +12,8 @@ let uri = "";
 let reading: number | undefined;
 let remarks: Remark[] = [];
 
-function keyOf({ task, criterion }: About): string {
-  return JSON.stringify([task, criterion]);
+function keyOf({ task, criterion, occurrence }: About): string {
+  return JSON.stringify([task, criterion, occurrence]);
 }
 
 function find(about: About): Remark | undefined {
@@ -27,8 +26,12 @@ export function loadRemarks(content: ReviewContent): void {
   uri = content.review?.uri ?? "";
 }
 
-function nameOf({ task, criterion }: About): string {
-  return `Remark on ${criterion ?? task ?? ""}`;
+export function quoteOf({ criterion, occurrence }: About): string | undefined {
+  return criterion && occurrence ? `${criterion} (no. ${occurrence})` : criterion;
+}
+
+function nameOf(about: About): string {
+  return `Remark on ${quoteOf(about) ?? about.task ?? ""}`;
 }
 
 export function RemarkButton({ about }: { about: About }) {
@@ -75,9 +78,7 @@ export function RemarkField({ about }: { about: About }) {
 }
 
 function criteriaOf(parts: ReviewedPart[], task?: string): About[] {
-  const criteria = parts.find((part) => part.name === "#acceptance-criteria");
-  const lines = linesOf(criteria?.difference ?? [{ kind: "same", text: criteria?.text ?? "" }]);
-  return lines.map((line) => ({ task, criterion: wordsOf(line) }));
+  return parts.flatMap((part) => part.lines).flatMap(({ target }) => (target ? [{ ...target, task }] : []));
 }
 
 /** A remark whose criterion was reworded would still be sent, so it stays in sight. */
@@ -91,7 +92,7 @@ export function LeftoverRemarks({ review }: { review: Review }) {
       <h3>Remarks on text that has changed</h3>
       {leftover.map((remark) => (
         <>
-          <p class="line muted">{remark.criterion ?? remark.task}</p>
+          <p class="line muted">{quoteOf(remark) ?? remark.task}</p>
           <RemarkField about={remark} />
         </>
       ))}

@@ -1,46 +1,19 @@
 // The texts of a review, with the words that changed marked.
 
-import { linesOf, wordsOf } from "../shared/differences";
-import type { Rejection, ReviewedNote, ReviewedPart, Stretch } from "../shared/protocol";
+import type { Rejection, ReviewedNote, ReviewedPart, Revised } from "../shared/protocol";
 import { host } from "./host";
 import { localTime, Status } from "./parts";
-import { RemarkButton, RemarkField } from "./remarks";
+import { quoteOf, RemarkButton, RemarkField } from "./remarks";
+import { Source } from "./source";
 
 const CRITERIA = "#acceptance-criteria";
 
-function Words({ stretches }: { stretches: Stretch[] }) {
-  const marked = ({ kind, text }: Stretch) => {
-    if (kind === "same") return text;
-    return kind === "added" ? <ins>{text}</ins> : <del>{text}</del>;
-  };
-  return <>{stretches.map(marked)}</>;
-}
-
-function Criterion({ line, task }: { line: Stretch[]; task?: string }) {
-  const about = { task, criterion: wordsOf(line) };
-  return (
-    <>
-      <p class="line">
-        <Words stretches={line} /> {about.criterion && <RemarkButton about={about} />}
-      </p>
-      {about.criterion && <RemarkField about={about} />}
-    </>
-  );
-}
-
 function Part({ part, task }: { part: ReviewedPart; task?: string }) {
   const isProse = part.name.startsWith("#") || part.name === "output";
-  const whole = part.difference ?? [{ kind: "same", text: part.text } as const];
   return (
     <section class={isProse ? "part" : "part field"} data-part={part.name} aria-label={part.label}>
-      <h3>{part.label}</h3>
-      {part.name === CRITERIA ? (
-        linesOf(whole).map((line) => <Criterion line={line} task={task} />)
-      ) : (
-        <p class="line">
-          <Words stretches={whole} />
-        </p>
-      )}
+      {!part.hasHeading && <h3>{part.label}</h3>}
+      <Source lines={part.lines} task={task} />
     </section>
   );
 }
@@ -75,14 +48,38 @@ export function Task({ task }: { task: ReviewedNote }) {
   );
 }
 
+export function showTask(id: string): void {
+  document.getElementById(`task-${id}`)?.scrollIntoView({ block: "center" });
+}
+
+export function RevisedNotes({ revised }: { revised: Revised[] }) {
+  return (
+    <section class="box attention" aria-label="What changed">
+      <h3>What changed</h3>
+      {revised.map(({ task, name, what }) => (
+        <p>
+          {task ? (
+            <button class="link" title="Go to this task" onClick={() => showTask(task)}>
+              {name}
+            </button>
+          ) : (
+            name
+          )}
+          <span class="muted">: {what}</span>
+        </p>
+      ))}
+    </section>
+  );
+}
+
 export function LastRejection({ rejection }: { rejection: Rejection }) {
   return (
     <section class="box rejected" aria-label="Your last rejection">
       <h3>Your last rejection, {localTime(rejection.at)}</h3>
       <p class="line">{rejection.reason ?? (rejection.remarks ? "" : "No reason given.")}</p>
-      {rejection.remarks?.map(({ task, criterion, text }) => (
+      {rejection.remarks?.map((remark) => (
         <p class="line">
-          <span class="muted">{[task, criterion].filter(Boolean).join(" · ")}:</span> {text}
+          <span class="muted">{[remark.task, quoteOf(remark)].filter(Boolean).join(" · ")}:</span> {remark.text}
         </p>
       ))}
     </section>

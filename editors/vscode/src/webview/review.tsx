@@ -9,7 +9,7 @@ import { rejectAsShown } from "./reason";
 import { LeftoverRemarks, loadRemarks } from "./remarks";
 import { followKey, ReviewBar, startReading } from "./review-actions";
 import { Code } from "./review-code";
-import { LastRejection, Parts, Task } from "./review-texts";
+import { LastRejection, Parts, RevisedNotes, Task } from "./review-texts";
 
 function Heading({ review }: { review: Review }) {
   const { submission, since } = review;
@@ -73,6 +73,7 @@ function ReviewBody({ review }: { review: Review }) {
         </p>
       )}
       <Changes review={review} />
+      {review.revised && <RevisedNotes revised={review.revised} />}
       {review.canConfirm && (
         <p class="box attention">
           {review.isUnsigned

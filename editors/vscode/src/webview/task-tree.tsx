@@ -13,7 +13,7 @@ interface Row {
 function rowsOf(tasks: Card[]): Row[] {
   const children = new Map(tasks.map((task) => [task.id, [] as Card[]]));
   const roots: Card[] = [];
-  for (const task of tasks) (children.get(task.parent ?? "") ?? roots).push(task);
+  for (const task of tasks) ((task.parent ? children.get(task.parent) : undefined) ?? roots).push(task);
   const rows = new Map<Card, Row>();
   const pending = [...roots, ...tasks].reverse().map((card) => ({ card, depth: 0 }));
   for (let row = pending.pop(); row; row = pending.pop()) {

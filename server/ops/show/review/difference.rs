@@ -1,10 +1,14 @@
-//! The words that differ between two texts.
+//! What differs between two texts, to the last blank.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use schemars::JsonSchema;
 use serde::Serialize;
-use similar::{ChangeTag, TextDiff};
+use similar::{ChangeTag, DiffTag, TextDiff};
+
+use super::pairing::pairs;
+use super::source::Source;
+use crate::ops::show::invisible::is_unspaced;
 
 named_enum! {
     StretchKind {
@@ -21,60 +25,97 @@ pub struct Stretch {
 }
 
 /// Without the added stretches it is `old`, and without the removed ones `new`.
-pub fn between(old: &str, new: &str) -> Vec<Stretch> {
+pub fn between(old: &Source, new: &Source) -> Vec<Stretch> {
     // Past the time limit the difference is coarser, but still right.
-    let diff = TextDiff::configure().timeout(Duration::from_millis(200)).diff_words(old, new);
-    let changes: Vec<_> = diff.iter_all_changes().map(|change| (change.tag(), change.value())).collect();
-    let mut stretches = Vec::new();
-    let (mut removed, mut added) = (String::new(), String::new());
-    for (at, (tag, word)) in changes.iter().enumerate() {
-        // A lone space between two changes would cut a phrase into single words.
-        let is_within_change = *word == " "
-            && !(removed.is_empty() && added.is_empty())
-            && changes.get(at + 1).is_some_and(|(next, _)| *next != ChangeTag::Equal);
-        if *tag == ChangeTag::Equal && !is_within_change {
-            push(&mut stretches, StretchKind::Removed, &std::mem::take(&mut removed));
-            push(&mut stretches, StretchKind::Added, &std::mem::take(&mut added));
-            push(&mut stretches, StretchKind::Same, word);
-            continue;
-        }
-        if *tag != ChangeTag::Insert {
-            removed.push_str(word);
-        }
-        if *tag != ChangeTag::Delete {
-            added.push_str(word);
-        }
+    let deadline = Instant::now() + Duration::from_millis(500);
+    let mut difference = Difference { stretches: Vec::new(), deadline };
+    if old.units.is_empty() && new.units.is_empty() {
+        difference.add_lines(&old.text, &new.text);
+        return difference.stretches;
     }
-    push(&mut stretches, StretchKind::Removed, &removed);
-    push(&mut stretches, StretchKind::Added, &added);
-    stretches
+    let (mut old_end, mut new_end) = (0, 0);
+    for (a, b) in pairs(old, new) {
+        let (earlier, present) = (old.units[a].range.clone(), new.units[b].range.clone());
+        difference.replace(&old.text[old_end..earlier.start], &new.text[new_end..present.start]);
+        (old_end, new_end) = (earlier.end, present.end);
+        difference.add_lines(&old.text[earlier], &new.text[present]);
+    }
+    difference.replace(&old.text[old_end..], &new.text[new_end..]);
+    difference.stretches
 }
 
-fn push(stretches: &mut Vec<Stretch>, kind: StretchKind, text: &str) {
-    match stretches.last_mut() {
-        _ if text.is_empty() => {}
-        Some(last) if last.kind == kind => last.text.push_str(text),
-        _ => stretches.push(Stretch { kind, text: text.to_owned() }),
+struct Difference {
+    stretches: Vec<Stretch>,
+    deadline: Instant,
+}
+
+impl Difference {
+    /// Lines come first, so that one that was added or removed stays whole.
+    fn add_lines(&mut self, old: &str, new: &str) {
+        let [old, new] = [old, new].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
+        for op in TextDiff::configure().deadline(self.deadline).diff_slices(&old, &new).ops() {
+            let (old, new) = (old[op.old_range()].concat(), new[op.new_range()].concat());
+            match op.tag() {
+                DiffTag::Equal => self.push(StretchKind::Same, &new),
+                _ => self.add_words(&old, &new),
+            }
+        }
+    }
+
+    fn add_words(&mut self, old: &str, new: &str) {
+        let (old, new) = (tokens(old), tokens(new));
+        let diff = TextDiff::configure().deadline(self.deadline).diff_slices(&old, &new);
+        let changes: Vec<_> = diff.iter_all_changes().map(|change| (change.tag(), change.value())).collect();
+        let (mut removed, mut added) = (String::new(), String::new());
+        for (at, (tag, word)) in changes.iter().enumerate() {
+            // A lone space between two changes would cut a phrase into single words.
+            let is_within_change = *word == " "
+                && !(removed.is_empty() && added.is_empty())
+                && changes.get(at + 1).is_some_and(|(next, _)| *next != ChangeTag::Equal);
+            if *tag == ChangeTag::Equal && !is_within_change {
+                self.replace(&std::mem::take(&mut removed), &std::mem::take(&mut added));
+                self.push(StretchKind::Same, word);
+                continue;
+            }
+            if *tag != ChangeTag::Insert {
+                removed.push_str(word);
+            }
+            if *tag != ChangeTag::Delete {
+                added.push_str(word);
+            }
+        }
+        self.replace(&removed, &added);
+    }
+
+    fn replace(&mut self, old: &str, new: &str) {
+        self.push(StretchKind::Removed, old);
+        self.push(StretchKind::Added, new);
+    }
+
+    fn push(&mut self, kind: StretchKind, text: &str) {
+        match self.stretches.last_mut() {
+            _ if text.is_empty() => {}
+            Some(last) if last.kind == kind => last.text.push_str(text),
+            _ => self.stretches.push(Stretch { kind, text: text.to_owned() }),
+        }
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_changed_phrase_is_one_stretch() {
-        let stretches = between("- It is very fast\n- It works", "- It is quite slow\n- It works");
-        let texts: Vec<_> =
-            stretches.iter().map(|stretch| (stretch.kind.name(), stretch.text.as_str())).collect();
-        assert_eq!(
-            texts,
-            [
-                ("same", "- It is "),
-                ("removed", "very fast"),
-                ("added", "quite slow"),
-                ("same", "\n- It works")
-            ]
-        );
+/// Words, runs of blanks and line breaks. A tag and a table's bar end a word, as a space does.
+fn tokens(text: &str) -> Vec<&str> {
+    let is_blank = |c| matches!(c, ' ' | '\t');
+    let (mut tokens, mut from, mut previous) = (Vec::new(), 0, '\n');
+    for (at, c) in text.char_indices() {
+        let is_boundary = is_blank(previous) != is_blank(c)
+            || matches!(previous, '\n' | '>' | '|')
+            || matches!(c, '\n' | '<' | '|')
+            || is_unspaced(c);
+        if is_boundary && at > from {
+            tokens.push(&text[from..at]);
+            from = at;
+        }
+        previous = c;
     }
+    tokens.extend((from < text.len()).then(|| &text[from..]));
+    tokens
 }

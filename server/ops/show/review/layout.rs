@@ -1,12 +1,12 @@
 //! What a review looks like as lines of text.
 
-use super::difference::StretchKind;
 use super::lines::TextStyle::{Added, Attention, Fault, Id, Muted, Removed, Section, Title};
 use super::lines::{FileTarget, LineAction, Lines, RemarkTarget, ReviewLine};
 use super::notes::ReviewedNote;
-use super::part::ReviewedPart;
+use super::part_layout::part;
+use super::revised::revised;
 use super::summary::Review;
-use crate::model::{DifferenceKind, Kind, Part};
+use crate::model::{DifferenceKind, Kind};
 use crate::ops::show::card::Rejection;
 use crate::ops::show::code::{CodeChanges, CodeReview};
 
@@ -60,6 +60,9 @@ fn heading(lines: &mut Lines, review: &Review) {
         let marks = if differs { "[-Removed-] and {+added+}" } else { "Nothing has changed" };
         lines.line(0).styled(Muted, format!("{marks} since your {decision} of {}", since.at));
     }
+    for entry in revised(review) {
+        lines.line(1).plain(format!("{}: ", entry.name)).styled(Attention, entry.what);
+    }
 }
 
 fn rejection(lines: &mut Lines, rejection: &Rejection) {
@@ -67,24 +70,22 @@ fn rejection(lines: &mut Lines, rejection: &Rejection) {
     lines.line(0).styled(Fault, "Your last rejection");
     rejection.reason.iter().for_each(|reason| lines.text(1, reason));
     for remark in &rejection.remarks {
-        let about: String =
-            remark.task.iter().chain(&remark.criterion).map(|about| format!("{about}: ")).collect();
+        let about = remark.task.clone().into_iter().chain(remark.quote());
+        let about: String = about.map(|about| format!("{about}: ")).collect();
         lines.text(1, &format!("- {about}{}", remark.text));
     }
 }
 
-/// Each task stands to the right of all that it waits for.
+/// The tasks of one step wait only for those of earlier steps. None is indented, as it would look like a child.
 fn order_of_work(lines: &mut Lines, tasks: &[ReviewedNote]) {
-    const DEEPEST: usize = 12;
     let mut tasks: Vec<_> =
         tasks.iter().filter(|task| task.change != Some(DifferenceKind::Removed)).collect();
-    if tasks.iter().all(|task| task.depth == 0) {
-        return;
-    }
     tasks.sort_by_key(|task| task.depth);
+    let Some(last) = tasks.last().filter(|last| last.depth > 0) else { return };
+    let width = (last.depth + 1).to_string().len();
     lines.line(0).styled(Section, "Order of work");
     for task in tasks {
-        let line = lines.line(1 + task.depth.min(DEEPEST));
+        let line = lines.line(1).styled(Muted, format!("{:width$}. ", task.depth + 1));
         line.styled(Id, &task.id).plain(format!(" {}", task.title));
         if !task.depends_on.is_empty() {
             line.styled(Muted, format!("  after {}", task.depends_on.join(", ")));
@@ -99,45 +100,9 @@ fn task(lines: &mut Lines, task: &ReviewedNote) {
     let line = lines.line(0).styled(Id, &task.id).plain(" ").styled(Title, &task.title);
     line.styled(Muted, format!("  {}", task.status));
     line.styled(Attention, task.change.map(|kind| format!("  {kind}")).unwrap_or_default());
-    line.target = Some(RemarkTarget { task: Some(task.id.clone()), criterion: None });
+    line.target = Some(RemarkTarget { task: Some(task.id.clone()), ..RemarkTarget::default() });
+    line.ends_target = true;
     task.parts.iter().for_each(|own| part(lines, own, Some(&task.id)));
-}
-
-fn part(lines: &mut Lines, part: &ReviewedPart, task: Option<&str>) {
-    let is_retitled = part.difference.as_ref().is_some_and(|stretches| stretches.len() > 1);
-    if part.name == "title" && !is_retitled {
-        return;
-    }
-    let depth = usize::from(task.is_some());
-    let whole = [(StretchKind::Same, part.text.as_str())];
-    let stretches: Vec<_> = match &part.difference {
-        Some(stretches) => stretches.iter().map(|stretch| (stretch.kind, stretch.text.as_str())).collect(),
-        None => whole.to_vec(),
-    };
-    let is_short = !part.name.starts_with('#') && stretches.iter().all(|(_, text)| !text.contains('\n'));
-    let mut line = lines.line(depth).styled(if depth == 0 { Section } else { Muted }, &part.label);
-    line = if is_short { line.plain(": ") } else { lines.line(depth + 1) };
-    let mut words = String::new();
-    for (kind, text) in stretches {
-        for (at, piece) in text.split('\n').enumerate() {
-            if at > 0 {
-                words.clear();
-                line = lines.line(depth + 1);
-            }
-            // The marks stay in the text, so that a difference also shows without colours.
-            match kind {
-                _ if piece.is_empty() => continue,
-                StretchKind::Same => line.plain(piece),
-                StretchKind::Removed => line.styled(Removed, format!("[-{piece}-]")),
-                StretchKind::Added => line.styled(Added, format!("{{+{piece}+}}")),
-            };
-            if kind != StretchKind::Removed && part.name == Part::Criteria.name() {
-                words += piece;
-                let criterion = Some(words.trim().trim_start_matches('-').trim().to_owned());
-                line.target = Some(RemarkTarget { task: task.map(str::to_owned), criterion });
-            }
-        }
-    }
 }
 
 fn code(lines: &mut Lines, code: &CodeReview, most_files: usize) {

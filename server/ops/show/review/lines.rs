@@ -1,7 +1,9 @@
-//! Lines of styled text, which the terminal and Neovim draw as they are.
+//! Lines of styled text, which every surface draws as they are.
 
 use schemars::JsonSchema;
 use serde::Serialize;
+
+use super::difference::StretchKind;
 
 named_enum! {
     TextStyle {
@@ -13,6 +15,20 @@ named_enum! {
         Fault = "fault",
         Added = "added",
         Removed = "removed",
+        Code = "code",
+        Strong = "strong",
+        Emphasis = "emphasis",
+        Link = "link",
+        Marker = "marker",
+        Invisible = "invisible",
+    }
+}
+
+named_enum! {
+    /// Lines that need a font of fixed width.
+    BlockKind {
+        Code = "code",
+        Table = "table",
     }
 }
 
@@ -27,19 +43,33 @@ named_enum! {
     }
 }
 
-#[derive(Debug, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Default, Serialize, JsonSchema)]
 pub struct StyledText {
     pub text: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub style: Option<TextStyle>,
+    /// Absent for text that is as it was.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub change: Option<StretchKind>,
+    /// What it opens: an `http`, `https` or `mailto` address.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub link: Option<String>,
+    #[serde(skip)]
+    pub starts_cell: bool,
 }
 
 #[derive(Debug, Default, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
 pub struct ReviewLine {
     pub spans: Vec<StyledText>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub block: Option<BlockKind>,
     /// What a remark on this line is about.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub target: Option<RemarkTarget>,
+    /// It is the last line of its target, where the remark belongs.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub ends_target: bool,
     /// The changed file that it names.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub file: Option<FileTarget>,
@@ -53,6 +83,9 @@ pub struct RemarkTarget {
     pub task: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub criterion: Option<String>,
+    /// As in a `Remark`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub occurrence: Option<usize>,
 }
 
 #[derive(Debug, Serialize, JsonSchema)]
@@ -91,7 +124,7 @@ impl ReviewLine {
     ) -> &mut ReviewLine {
         let text = text.into();
         if !text.is_empty() {
-            self.spans.push(StyledText { text, style: style.into() });
+            self.spans.push(StyledText { text, style: style.into(), ..StyledText::default() });
         }
         self
     }

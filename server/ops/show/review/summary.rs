@@ -53,6 +53,9 @@ pub struct Review {
     /// All of the above as lines of text, for an editor that shows a review in a buffer.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub lines: Vec<ReviewLine>,
+    /// For an editor: the notes that differ from the last decision, where `changes` does not say.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub revised: Vec<super::revised::Revised>,
 }
 
 #[derive(Debug, Serialize, JsonSchema)]
@@ -102,6 +105,7 @@ pub fn review(loaded: &LoadedNote, viewer: &Viewer) -> Result<Review, Refusal> {
         code: code::summary(file),
         can_confirm: can_confirm.is_some() && gate.is_none(),
         lines: Vec::new(),
+        revised: Vec::new(),
         is_unsigned: group.gate_to_sign(file).is_some(),
         can_undo: decision_to_undo(&group, file, &Actor::User).is_ok(),
     })
