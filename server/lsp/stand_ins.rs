@@ -22,7 +22,13 @@ pub fn in_response(method: &str, response: Response) -> Response {
 
 fn is_only_shown(method: &str) -> bool {
     method.starts_with("agentNotes/")
-        || matches!(method, "textDocument/hover" | "textDocument/documentSymbol" | "workspace/symbol")
+        || matches!(
+            method,
+            "textDocument/hover"
+                | "textDocument/inlayHint"
+                | "textDocument/documentSymbol"
+                | "workspace/symbol"
+        )
 }
 
 fn in_value(value: &mut Value) {

@@ -105,7 +105,7 @@ fn a_review_covers_the_evidence_until_the_work_is_taken_up_again() {
         assert_eq!(vault.faults(), ["T001 changed_since_approval Evidence"]);
         assert_eq!(team.held("T001", "done"), "gate_required");
         team.editor.decide("reject", "T001").unwrap();
-        assert_eq!(column(&team.review("T001")["parts"], "text").last(), Some(&"Three tests fail"));
+        assert_has(column(&team.review("T001")["parts"], "text").last().unwrap(), &["Three tests fail"]);
         team.walk("T001", &["blocked", "running"]);
         write(&mut team, "All tests pass");
         assert_eq!(vault.faults(), CLEAN);

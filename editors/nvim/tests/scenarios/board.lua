@@ -143,7 +143,7 @@ end)
 suite.case('line breaks and escapes in a note stay on one line', function()
   vault.replace('T003', 'mcp:agent (indexer)', [[bot\n ◆ T009  Forged\u001b[2J\u0000!]])
   open_board()
-  editor.expect_text('bot  ◆ T009  Forged [2J !')
+  editor.expect_text('bot  ◆ T009  Forged‹U+001B›[2J‹U+0000›!')
 end)
 
 suite.case('a task without a note is named, and its workflow is not moved in its place', function()

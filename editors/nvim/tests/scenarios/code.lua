@@ -90,6 +90,7 @@ suite.case('a picture is one line, in the patch and side by side', function()
   vault.commit('logo.png', vim.fn.readfile(vault.PLUGIN .. '/../../docs/images/neovim.png', 'b'))
   vault.advance('T010', 'review')
   open_review()
+  vim.v.errmsg = ''
   editor.type('d')
   editor.expect_text('+(Binary file: ')
   editor.type('q')
