@@ -42,3 +42,13 @@ fn a_resubmitted_plan_lists_what_changed_before_all_else() {
     let (top, _) = review.split_once("Your last rejection").unwrap();
     assert_has(top, &["  T002 Store: title, goal changed\n  T004 Report: added\n"]);
 }
+
+#[test]
+fn a_section_is_shown_under_its_own_heading_once() {
+    let vault = Vault::empty();
+    let _team = Team::submitted(&vault, "plan");
+    vault.replace("T001", "## Goal", "Loose words\n\n## Не делать!\n\n- Push\n\n## Goal");
+    let review = vault.ok(&["review", "WF001"]);
+    assert_has(&review, &["\n  ## Не делать!\n", "    - Push\n", "  Other text\n    Loose words\n"]);
+    assert_eq!(review.matches("делать").count(), 1, "{review}");
+}
