@@ -283,6 +283,7 @@ fn renaming_ids_disturbs_nothing() {
             team.editor.save();
             assert_eq!(vault.faults(), CLEAN);
         }
+        team.editor.close("READ");
         vault.replace("READ", "the sheet", "no sheet");
         assert_eq!(vault.waiting(), ["READ change"]);
         assert_eq!(team.editor.decide("reject", "READ").unwrap()["id"], "READ");

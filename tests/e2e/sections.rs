@@ -43,13 +43,8 @@ fn text_reads_back_however_it_came_in() {
 
         agent.call("advance_agent_state", json!({ "name": "WF001", "to": "awaiting_plan_approval" }));
         let review = vault.json(&["review", &vault.name("WF001"), "--json"]);
-        assert_has(
-            column(&review["parts"], "text").join("\n"),
-            &[
-                "Returns Vec<u8> if a < b && <c> &amp;\nTests\nLog:\n# run\n\n\tbake < dough <!--\n---\n## Next\n",
-            ],
-        );
-    }
+        assert_has(column(&review["parts"], "text").join("\n"), &[stored]);
+}
 }
 
 #[test]
