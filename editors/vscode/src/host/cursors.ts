@@ -23,7 +23,7 @@ export class Cursors implements Disposable {
   private readonly texts = new WeakMap<TextDocument, string>();
   private readonly hidden = new WeakMap<TextDocument, HiddenCursor>();
   /** Where a cursor belongs, until the window has put it there. Its tab may be hidden first. */
-  private readonly wanted = new WeakMap<TextEditor, number>();
+  private readonly wanted = new Map<TextEditor, { offset: number }>();
   private visible = window.visibleTextEditors;
   private readonly subscriptions = Disposable.from(
     workspace.onDidOpenTextDocument((document) => this.remember(document)),
@@ -50,9 +50,12 @@ export class Cursors implements Disposable {
     this.remember(document);
     const hidden = this.hidden.get(document);
     const reload = isReload(event) ? contentChanges[0] : undefined;
-    if (!before?.includes(MARK_OF_A_NOTE) || (!hidden && !reload)) return;
-    const changes = changesBetween(before, document.getText());
-    if (hidden) hidden.offset = movedBy(changes, hidden.offset);
+    if (!before?.includes(MARK_OF_A_NOTE)) return;
+    const changes = reload ? changesBetween(before, document.getText()) : [];
+    const wanted = [...this.wanted].filter(([editor]) => editor.document === document).map(([, place]) => place);
+    for (const place of hidden ? [hidden, ...wanted] : wanted) {
+      place.offset = reload ? movedBy(changes, place.offset) : movedByEdits(event, place.offset);
+    }
     if (!reload) return;
     // The editors still have their selections of before the edit.
     for (const editor of window.visibleTextEditors.filter((own) => own.document === document)) {
@@ -68,7 +71,7 @@ export class Cursors implements Disposable {
   private followTabs(editors: readonly TextEditor[]): void {
     for (const editor of this.visible.filter((own) => !editors.includes(own))) {
       const position = editor.selection.active;
-      const offset = this.wanted.get(editor) ?? editor.document.offsetAt(position);
+      const offset = this.wanted.get(editor)?.offset ?? editor.document.offsetAt(position);
       this.hidden.set(editor.document, { position, offset });
     }
     for (const editor of editors.filter((own) => !this.visible.includes(own))) {
@@ -97,10 +100,11 @@ export class Cursors implements Disposable {
     if (!first) return;
     const offset = editor.document.offsetAt(first.active);
     const strays = new StrayKeys(editor.document, strayOffset, offset);
-    this.wanted.set(editor, offset);
+    const place = { offset };
+    this.wanted.set(editor, place);
     editor.selections = selections;
     await strays.remove();
-    this.wanted.delete(editor);
+    if (this.wanted.get(editor) === place) this.wanted.delete(editor);
   }
 }
 
@@ -109,6 +113,15 @@ function isReload({ document, contentChanges: [change, ...others], reason }: Tex
   if (!replacesLines || others.length > 0) return false;
   // The undo or redo of a reload throws the cursor too. What the user typed seldom reaches into the metadata.
   return reason === undefined ? !document.isDirty : change.text.includes("updatedAt");
+}
+
+/** What is typed at a cursor stands before it. */
+function movedByEdits({ contentChanges }: TextDocumentChangeEvent, start: number): number {
+  let offset = start;
+  for (const { rangeOffset, rangeLength, text } of contentChanges) {
+    if (rangeOffset <= offset) offset = Math.max(offset - rangeLength, rangeOffset) + text.length;
+  }
+  return offset;
 }
 
 function movedSelection(selection: Selection, before: string, changes: Change[], document: TextDocument): Selection {
