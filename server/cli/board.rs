@@ -50,7 +50,7 @@ pub fn viewer() -> Viewer<'static> {
 }
 
 pub fn run(arguments: &Arguments) -> Exit {
-    let selection = names::live_notes(arguments.path.as_deref(), Loader::disk())?;
+    let selection = names::live_notes_with_branches(arguments.path.as_deref(), Loader::disk())?;
     let viewer = Viewer { sees_archived: arguments.all, ..viewer() };
     let boards: Vec<_> = selection.groups().filter_map(|group| board::board(&group, &viewer)).collect();
     match arguments.format {
@@ -102,6 +102,7 @@ pub(super) fn line(card: &Card) -> String {
             styled(if priority == Priority::High { YELLOW } else { DIM }, &format!("{priority} priority"))
         }),
         (card.archived && matches!(card.kind, Kind::Workflow | Kind::Item)).then(|| styled(DIM, "archived")),
+        card.unmerged.then(|| styled(YELLOW, "not merged")),
         card.gate.map(|gate| styled(YELLOW, &format!("{gate} gate"))),
         (!facts.is_empty()).then(|| styled(DIM, &facts.join("; "))),
         card.fault.as_ref().map(|fault| styled(RED, fault)),

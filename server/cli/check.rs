@@ -6,18 +6,16 @@ use std::process::ExitCode;
 use clap::ValueEnum;
 
 use super::diagnostics;
-use super::terminal::{
-    count, {self},
-};
+use super::terminal::{self, count};
 use crate::cli::names;
 use crate::cli::terminal::{CannotRun, Exit};
 use crate::model::Severity;
 use crate::ops::load::{Roots, Selection};
-use crate::ops::show::base::Base;
+use crate::ops::show::base::{Base, CodeSource};
 use crate::ops::show::check::diagnostics_with;
 use crate::ops::write::fixes;
 use crate::rules::base::BaseDiagnostic;
-use crate::vault::Loader;
+use crate::vault::{Loader, sparse};
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Format {
@@ -43,6 +41,12 @@ pub struct Arguments {
     /// Also report events, gates and settings that were lost since this git revision
     #[arg(long, value_name = "REV")]
     base: Option<String>,
+    /// With --base: also fail unless the user has approved all the code that HEAD brings beyond it
+    #[arg(long, requires = "base")]
+    code: bool,
+    /// With --code: judge what is staged in place of HEAD, as a commit hook must
+    #[arg(long, requires = "code")]
+    staged: bool,
 }
 
 fn paths(arguments: &Arguments) -> Result<Vec<PathBuf>, CannotRun> {
@@ -55,6 +59,15 @@ fn paths(arguments: &Arguments) -> Result<Vec<PathBuf>, CannotRun> {
     let is_own = |notes: &&Path| settings.checkout.as_deref().is_some_and(|top| notes.starts_with(top));
     let own = settings.notes_dir.as_deref().filter(is_own).map(Path::to_owned);
     Ok(names::with_notes_dir(here, if arguments.base.is_some() { own } else { names::notes_dir() }))
+}
+
+/// Without this, a check of notes that are not there would pass.
+fn require_checked_out(path: &Path) -> Result<(), CannotRun> {
+    let Some(absent) = sparse::first_absent_note(path) else { return Ok(()) };
+    Err(CannotRun(format!(
+        "This checkout is sparse, and leaves out `{}`. Add the notes and the config with `git sparse-checkout add`.",
+        terminal::shown(&absent)
+    )))
 }
 
 fn select(paths: &[PathBuf]) -> Selection {
@@ -75,14 +88,16 @@ fn fix(paths: &[PathBuf]) -> (Selection, usize) {
 /// The notes, what they have lost since the base, and how many faults were mended.
 fn read(arguments: &Arguments) -> Result<(Selection, Vec<BaseDiagnostic>, usize), CannotRun> {
     let paths = &paths(arguments)?;
+    paths.iter().try_for_each(|path| require_checked_out(path))?;
     let Some(revision) = &arguments.base else {
         let (selection, fixed) = if arguments.fix { fix(paths) } else { (select(paths), 0) };
         return Ok((selection, Vec::new(), fixed));
     };
     let cannot_compare =
         |cause| CannotRun(format!("The notes cannot be compared with `{revision}`: {cause}."));
+    let code = arguments.code.then_some(if arguments.staged { CodeSource::Staged } else { CodeSource::Head });
     // First, so that a wrong revision leaves the files as they are.
-    let base = Base::open(paths, revision).map_err(cannot_compare)?;
+    let base = Base::open(paths, revision, code).map_err(cannot_compare)?;
     let fixed = if arguments.fix { fix(paths).1 } else { 0 };
     let (selection, of_base) = base.compare().map_err(cannot_compare)?;
     Ok((selection, of_base, fixed))

@@ -6,10 +6,10 @@ use std::path::Path;
 use super::review;
 use super::terminal::{BOLD, YELLOW, harmless, styled};
 use crate::model::{Actor, Move, Reason, Refusal};
-use crate::ops::load::{LoadedNote, Roots};
-use crate::ops::show::Seen;
-use crate::ops::write::{Done, Moved, Request, Transaction};
-use crate::ops::{show, write};
+use crate::ops::load::Roots;
+use crate::ops::show::code::{NoteWithCode, ReviewedCode};
+use crate::ops::show::{self, Seen};
+use crate::ops::write::{self, Done, Moved, Request, Transaction};
 
 pub enum Preview<'a> {
     /// The note's title, and for a move what it gives up.
@@ -38,36 +38,42 @@ pub fn write(
     let mut revision = None;
     if is_at_terminal() {
         request.actor = Actor::User;
-        let (shown, seen) = shown_first(&LoadedNote::at(&roots, path)?, preview)?;
+        let (shown, seen, reviewed) = shown_first(&NoteWithCode::at(&roots, path)?, preview)?;
+        request.reviewed = reviewed;
         let moved = write::dry_run(&roots, path, |transaction| work(transaction, &request))?;
         let outcome = harmless(moved.describe().trim_end_matches('.'));
         let question = format!("{shown}\n{outcome}. Record this as your decision? [y/N] ");
-        if !is_confirmed(&question) {
-            return Err(Refusal::new(
-                Reason::UserApprovalRequired,
-                "It was not confirmed, so nothing was written.",
-            ));
-        }
+        require_confirmation(&question)?;
         revision = Some(seen.revision);
         request.expected_coverage = Some(seen.coverage.unwrap_or_default());
     }
     write::transact(&roots, path, revision, |transaction| work(transaction, &request))
 }
 
-/// What the user reads before the question, and the state of the notes that it shows.
-fn shown_first(loaded: &LoadedNote, preview: &Preview) -> Result<(String, Seen), Refusal> {
-    let (group, file, _) = loaded.note()?;
+/// What the user reads before the question, and the state of the notes and the code that it shows.
+fn shown_first(
+    note: &NoteWithCode,
+    preview: &Preview,
+) -> Result<(String, Seen, Option<ReviewedCode>), Refusal> {
+    let (group, file, _) = note.loaded.note()?;
     let seen = Seen::of(&group, file);
-    let mut lines = vec![match preview {
-        Preview::Review(_) => review::text(&show::review::review(loaded, &super::board::viewer())?),
-        Preview::Title(_) => styled(BOLD, &file.note.node.title),
-    }];
+    let review = match preview {
+        Preview::Review(_) => Some(show::review::review(note, &super::board::viewer())?),
+        Preview::Title(_) => None,
+    };
+    let mut lines = vec![review.as_ref().map_or_else(|| styled(BOLD, &file.note.node.title), review::text)];
     let destination = |action| group.conditions(file, None)?.destination(action, &Actor::User);
     let warning = preview
         .action()
         .and_then(|action| show::offers::confirmation(&group, file, action, destination(action)?));
     lines.extend(warning.map(|warning| styled(YELLOW, &warning)));
-    Ok((lines.join("\n"), seen))
+    Ok((lines.join("\n"), seen, review.and_then(|review| review.code?.reviewed)))
+}
+
+pub fn require_confirmation(question: &str) -> Result<(), Refusal> {
+    let refusal =
+        || Refusal::new(Reason::UserApprovalRequired, "It was not confirmed, so nothing was written.");
+    is_confirmed(question).then_some(()).ok_or_else(refusal)
 }
 
 pub fn is_confirmed(question: &str) -> bool {

@@ -30,7 +30,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Exit {
-    let selection = names::live_notes(arguments.path.as_deref(), Loader::disk())?;
+    let selection = names::live_notes_with_branches(arguments.path.as_deref(), Loader::disk())?;
     let viewer = Viewer { sees_archived: arguments.all, ..viewer() };
     let mut inbox = Inbox::default();
     selection.groups().for_each(|group| inbox.add(&group, &viewer));
@@ -40,9 +40,8 @@ pub fn run(arguments: &Arguments) -> Exit {
     }
     let mut trays =
         vec![("Waiting for a decision", &inbox.waiting), ("Ready", &inbox.ready), ("Stuck", &inbox.stuck)];
-    if !inbox.archived.is_empty() {
-        trays.push(("Archived", &inbox.archived));
-    }
+    let rare = [("Approved, but not merged", &inbox.unmerged), ("Archived", &inbox.archived)];
+    trays.extend(rare.into_iter().filter(|(_, cards)| !cards.is_empty()));
     let most = if arguments.all { usize::MAX } else { MOST_SHOWN };
     let trays: Vec<_> = trays.into_iter().map(|(name, cards)| tray(name, cards, most)).collect();
     terminal::print(&trays.join("\n")).map(|()| ExitCode::SUCCESS)

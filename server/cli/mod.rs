@@ -14,9 +14,11 @@ mod merge_driver;
 mod moves;
 mod names;
 mod new;
+mod repair;
 mod review;
 mod search;
 mod sign;
+mod submit;
 mod terminal;
 
 use std::io::ErrorKind;
@@ -29,7 +31,6 @@ use self::consent::Preview;
 use crate::cli::terminal::{CannotRun, Exit};
 use crate::model::Move;
 use crate::ops::show::code::Caller;
-use crate::ops::write::fixes::repair;
 use crate::ops::write::{approval, archive, revise, tree};
 use crate::setup::Project;
 
@@ -78,6 +79,8 @@ enum Command {
         #[arg(long)]
         tree: bool,
     },
+    /// Hand this branch's code to the user for review, as a task, an item or a new item
+    Submit(submit::Arguments),
     /// Show all that a decision on a note rests on
     Review(review::Arguments),
     /// Approve notes that wait at a gate, or their changes. A required gate needs a person at a terminal
@@ -85,7 +88,7 @@ enum Command {
         /// Files or ids. Each is shown and confirmed by itself
         #[arg(value_name = "NOTE", required = true)]
         notes: Vec<PathBuf>,
-        /// A remark on one task or criterion, as "T002: Use the helper"; may be repeated
+        /// A remark on a task, a criterion or a line, as "src/main.rs:12: Use the helper"; may be repeated
         #[arg(long = "remark", value_name = "WHAT: TEXT")]
         remarks: Vec<String>,
         #[command(flatten)]
@@ -98,19 +101,19 @@ enum Command {
         /// Why, for the log and for whoever does the work
         #[arg(long, value_name = "TEXT")]
         reason: Option<String>,
-        /// A remark on one task or criterion, as "T002: Too big"; may be repeated
+        /// A remark on a task, a criterion or a line, as "T002: Too big"; may be repeated
         #[arg(long = "remark", value_name = "WHAT: TEXT")]
         remarks: Vec<String>,
     },
     /// Take back your last decision on a note, while nothing has built on it
     Undo(moves::Arguments),
-    /// Mend notes whose status or log is not to be trusted. It needs a person at a terminal
+    /// Mend notes whose status or log is not to be trusted, or that git took back. It needs a person at a terminal
     #[command(group = clap::ArgGroup::new("way").required(true))]
     Repair {
         /// Files or ids. Each is shown and confirmed by itself
         #[arg(value_name = "NOTE", required = true)]
         notes: Vec<PathBuf>,
-        /// Go back to what was legally recorded, or reopen a workflow that an agent cancelled
+        /// Go back to what was legally recorded or last written, or reopen a workflow that an agent cancelled
         #[arg(long, group = "way")]
         restore: bool,
         /// Keep what the file says
@@ -186,12 +189,10 @@ pub fn run() -> ExitCode {
             })
         }
         Command::Advance { arguments, to, .. } => moves::advance(&arguments, &Move::parse_advance(&to)),
+        Command::Submit(arguments) => submit::run(&arguments),
         Command::Review(arguments) => review::run(&arguments),
         Command::Approve { notes, remarks, options } => moves::approve(&notes, &remarks, &options),
-        Command::Repair { notes, restore, options, .. } => {
-            let work = if restore { repair::restore } else { repair::accept };
-            moves::run_on_each(&notes, &options, &Preview::Review(None), &work)
-        }
+        Command::Repair { notes, restore, options, .. } => repair::run(&notes, restore, &options),
         Command::Reject { arguments, reason, remarks } => moves::reject(&arguments, reason, &remarks),
         Command::Undo(arguments) => moves::run(&arguments, &Preview::Title(None), None, &approval::undo),
         Command::Confirm(arguments) => {

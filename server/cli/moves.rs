@@ -59,7 +59,15 @@ pub struct Reply<'a> {
 pub type Write<'a> = &'a dyn Fn(&mut Transaction, &Path, &Request) -> Result<Moved, Refusal>;
 
 impl Options {
-    fn carry_out(
+    pub fn request(&self) -> Request {
+        Request {
+            summary: self.summary.clone(),
+            expected_updated_at: self.expected_updated_at.clone(),
+            ..Request::by(Actor::agent(ACTOR))
+        }
+    }
+
+    pub fn carry_out(
         &self,
         note: &Path,
         preview: &Preview,
@@ -68,25 +76,18 @@ impl Options {
     ) -> Result<(PathBuf, Moved), Refusal> {
         let path = names::note(note)?;
         let caller = Caller::naming(note);
-        let request = Request {
-            code: caller.code_for(&path, preview.action()),
-            summary: self.summary.clone(),
-            reason,
-            expected_updated_at: self.expected_updated_at.clone(),
-            ..Request::by(Actor::agent(ACTOR))
-        };
+        let request = Request { code: caller.code_for(&path, preview.action()), reason, ..self.request() };
         let done = consent::write(&path, preview, request, |transaction, request| {
             work(transaction, &path, request)
         })?;
         let mut moved = done.result;
         if preview.action().is_some() {
-            moved.missing_commits =
-                code::missing_commits_after(&moved.status, &Roots::around(&path), &path, &caller);
+            moved.add_advice(code::advice_after(&moved.status, &Roots::around(&path), &path, &caller));
         }
         Ok((path, moved))
     }
 
-    fn report(&self, outcome: &Result<(PathBuf, Moved), Refusal>) -> Exit {
+    pub fn report(&self, outcome: &Result<(PathBuf, Moved), Refusal>) -> Exit {
         match outcome {
             Err(refusal) => return terminal::refuse(refusal, self.json),
             Ok((path, moved)) if self.json => {
@@ -120,12 +121,17 @@ pub fn reject(arguments: &Arguments, reason: Option<String>, remarks: &[String])
 }
 
 pub fn approve(notes: &[PathBuf], remarks: &[String], options: &Options) -> Exit {
-    run_on_each(notes, options, &Preview::Review(Some(&Move::Approve)), &|transaction, path, request| {
-        decide(transaction, path, &Move::Approve, remarks, request)
+    run_on_each(notes, options, |note| {
+        options.carry_out(
+            note,
+            &Preview::Review(Some(&Move::Approve)),
+            None,
+            &|transaction, path, request| decide(transaction, path, &Move::Approve, remarks, request),
+        )
     })
 }
 
-/// Each remark is `WHAT: TEXT`, where WHAT is a task's id or a criterion's words.
+/// Each remark is `WHAT: TEXT`, where WHAT is a task's id, `PATH:LINE`, or a criterion's words.
 fn decide(
     transaction: &mut Transaction,
     path: &Path,
@@ -134,25 +140,31 @@ fn decide(
     request: &Request,
 ) -> Result<Moved, Refusal> {
     let group = transaction.find(path)?.0;
-    let remark = |typed: &String| match typed.split_once(": ") {
-        Some((id, text)) if group.node(id).is_some() => {
-            Remark { task: Some(id.into()), criterion: None, occurrence: None, text: text.into() }
+    let remark = |typed: &String| {
+        let Some((what, text)) = typed.split_once(": ") else {
+            return Remark { text: typed.clone(), ..Remark::default() };
+        };
+        let remark = Remark { text: text.into(), ..Remark::default() };
+        match what.rsplit_once(':').and_then(|(path, line)| Some((path, line.parse().ok()?))) {
+            _ if group.node(what).is_some() => Remark { task: Some(what.into()), ..remark },
+            Some((path, line)) => Remark { path: Some(path.into()), line: Some(line), ..remark },
+            None => Remark { criterion: Some(what.into()), ..remark },
         }
-        Some((words, text)) => {
-            Remark { task: None, criterion: Some(words.into()), occurrence: None, text: text.into() }
-        }
-        None => Remark { task: None, criterion: None, occurrence: None, text: typed.clone() },
     };
     let request = Request { remarks: remarks.iter().map(remark).collect(), ..request.clone() };
     write::make_move(transaction, path, decision, &request)
 }
 
 /// Each note is a decision of its own, so one that is refused does not stop the rest.
-pub fn run_on_each(notes: &[PathBuf], options: &Options, preview: &Preview, work: Write) -> Exit {
+pub fn run_on_each(
+    notes: &[PathBuf],
+    options: &Options,
+    work: impl Fn(&Path) -> Result<(PathBuf, Moved), Refusal>,
+) -> Exit {
     let mut code = ExitCode::SUCCESS;
     let mut replies = Vec::new();
     for note in notes {
-        let outcome = options.carry_out(note, preview, None, work);
+        let outcome = work(note);
         if outcome.is_err() {
             code = ExitCode::FAILURE;
         }

@@ -9,6 +9,7 @@ use crate::index::NoteFile;
 use crate::model::{Actor, Refusal};
 use crate::ops::load::lookup::NoteId;
 use crate::ops::load::{Roots, Selection, Surface};
+use crate::ops::show::code::branch_states;
 use crate::vault::{Loader, locate, walk};
 
 /// The actor of a command that no person has confirmed.
@@ -100,5 +101,19 @@ pub fn live_notes(typed: Option<&Path>, loader: Loader) -> Result<Selection, Can
     if let Some(file) = selection.index.files().filter(has_no_live_note).min_by_key(|file| &file.path) {
         require_live(&file.settings, &file.path).map_err(|refusal| CannotRun(refusal.message))?;
     }
+    Ok(selection)
+}
+
+/// With what git says of their approved work.
+pub fn live_notes_with_branches(typed: Option<&Path>, loader: Loader) -> Result<Selection, CannotRun> {
+    let mut selection = live_notes(typed, loader)?;
+    let Some(with_code) = selection.index.files().find(|file| file.note.last_code().is_some()) else {
+        return Ok(selection);
+    };
+    // Work elsewhere in the project may have been approved on the same branch, or be under way there.
+    let is_whole = typed.is_none() && (notes_dir().is_some() || Path::new(".git").exists());
+    let project = (!is_whole).then(|| Roots::around(&with_code.path).project());
+    let is_asked = |file: &NoteFile| selection.index.get(&file.path).is_some();
+    selection.index.branches = branch_states(project.as_deref().unwrap_or(&selection.index), is_asked);
     Ok(selection)
 }

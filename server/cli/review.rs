@@ -5,14 +5,13 @@ use std::process::ExitCode;
 
 use clap::builder::styling::{AnsiColor, Style};
 
-use super::terminal::{
-    BOLD, DIM, YELLOW, harmless, styled, {self},
-};
+use super::terminal::{self, BOLD, DIM, YELLOW, harmless, styled};
 use super::{board, code, names};
 use crate::cli::terminal::{ADDED, Exit, RED, REMOVED};
 use crate::model::Refusal;
-use crate::ops::load::{LoadedNote, Roots};
+use crate::ops::load::Roots;
 use crate::ops::show;
+use crate::ops::show::code::NoteWithCode;
 use crate::ops::show::review::{LineAction, Lines, Review, ReviewLine, TextStyle, cautions, layout};
 
 /// A prompt must stay short enough to read.
@@ -22,7 +21,7 @@ const FILES_SHOWN: usize = 20;
 pub struct Arguments {
     /// The note's file or id
     note: PathBuf,
-    /// Show how a task's submitted code differs from where it began
+    /// Show the code that an approval lets through
     #[arg(long)]
     diff: bool,
     /// With --diff: only what changed since the submission that you last rejected
@@ -45,16 +44,14 @@ pub fn run(arguments: &Arguments) -> Exit {
     Ok(ExitCode::SUCCESS)
 }
 
-fn load(typed: &Path) -> Result<LoadedNote, Refusal> {
+fn load(typed: &Path) -> Result<NoteWithCode, Refusal> {
     let path = names::note(typed)?;
-    LoadedNote::at(&Roots::around(&path), &path)
+    NoteWithCode::at(&Roots::around(&path), &path)
 }
 
 fn show_diff(arguments: &Arguments) -> Exit {
-    let found = load(&arguments.note).and_then(|loaded| {
-        let (_, file, _) = loaded.note()?;
-        Ok((show::code::diff(file, arguments.since_rejection)?, show::code::summary(file)))
-    });
+    let found =
+        load(&arguments.note).and_then(|note| Ok((note.diff(arguments.since_rejection)?, note.summary())));
     match found {
         Err(refusal) => return terminal::refuse(&refusal, arguments.json),
         Ok((diff, _)) if arguments.json => terminal::print_json(&diff)?,

@@ -70,6 +70,10 @@ keys!(root {
     PLAN_CHANGES = "plan_changes": Shape::PlanChanges;
     /// Where the notes live when there are several worktrees: `shared` in the main one, or on each `branch`.
     WORKTREES = "worktrees": Shape::Worktrees;
+    /// The branch that work is merged into. Without it, `origin`'s default, else `main` or `master`.
+    TARGET_BRANCH = "target_branch": Shape::Text;
+    /// Globs of files that `check --code` lets through without an approval, from the folder that the config governs.
+    CODE_EXEMPT = "code_exempt": Shape::Texts;
     /// OpenSSH public keys. With them, an approval counts only if one of them signed it.
     APPROVERS = "approvers": Shape::Texts;
     /// Globs of files or folders to skip, from the folder that the config governs.

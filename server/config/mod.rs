@@ -9,14 +9,13 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use globset::GlobSet;
-pub use stricter::{Weakening, stricter_level};
-
 use crate::model::approvers::Approvers;
 use crate::model::paths::name_of;
 use crate::model::schema::{Labels, Schemas};
-use crate::model::{Code, Gate, Gates, PlanChanges, Severity, Worktrees};
+use crate::model::{Code, Gate, Gates, Globs, PlanChanges, Severity, Worktrees};
 use crate::note::{Defect, LineIndex, Span, revision};
+
+pub use stricter::{Weakening, stricter_level};
 
 pub const OWN_NAME: &str = ".agent-notes.yaml";
 pub const ORCHESTRATOR_FOLDER: &str = ".taskorchestrator";
@@ -44,8 +43,9 @@ pub struct Config {
     pub approvers: Option<Arc<Approvers>>,
     /// `None` turns a rule off.
     levels: BTreeMap<Code, Option<Severity>>,
-    exclude: GlobSet,
-    exclude_patterns: Vec<String>,
+    exclude: Globs,
+    code_exempt: Globs,
+    pub target_branch: Option<String>,
     required_gates: Gates,
     /// In `check --base`, the base's configs. Their levels, excludes and required notes hold too.
     bases: Vec<Arc<Config>>,
@@ -127,14 +127,18 @@ impl Config {
         self.bases.iter().map(|base| base.level(code, usual)).fold(own, stricter_level)
     }
 
-    /// Globs are relative to the folder that the config governs, and match a folder with all under it.
+    fn matches(&self, globs: &Globs, path: &Path) -> bool {
+        let Some(own) = self.path.as_deref().filter(|_| !globs.patterns.is_empty()) else { return false };
+        path.strip_prefix(governed_by(own)).is_ok_and(|relative| globs.has_match(relative))
+    }
+
     pub fn excludes(&self, path: &Path) -> bool {
-        let Some(own) = self.path.as_deref().filter(|_| !self.exclude.is_empty()) else { return false };
-        path.strip_prefix(governed_by(own))
-            .into_iter()
-            .flat_map(Path::ancestors)
-            .any(|part| !part.as_os_str().is_empty() && self.exclude.is_match(part))
-            && self.bases.iter().all(|base| base.excludes(path))
+        self.matches(&self.exclude, path) && self.bases.iter().all(|base| base.excludes(path))
+    }
+
+    /// Whether a change of this file needs no approval. A config that cannot be read exempts nothing.
+    pub fn exempts(&self, path: &Path) -> bool {
+        self.is_readable() && self.matches(&self.code_exempt, path)
     }
 }
 

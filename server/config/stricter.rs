@@ -10,7 +10,7 @@ use super::{Config, governed_by};
 use crate::model::approvers::Approvers;
 use crate::model::resources::Resource;
 use crate::model::schema::{SchemaChoice, SectionSpec, SectionSpecs};
-use crate::model::{Code, Gate, Kind, PlanChanges, Severity};
+use crate::model::{Code, Gate, Globs, Kind, PlanChanges, Severity};
 
 /// One way in which a config requires, signs or checks less than another.
 #[derive(Debug, PartialEq)]
@@ -22,6 +22,7 @@ pub enum Weakening {
     /// `None` when the rule is off.
     Level(Code, Option<Severity>),
     Exclude(String),
+    CodeExempt(String),
     ChangesOnlyWarn,
     /// `owner` is the name of a schema or a trait.
     RequiredNote {
@@ -79,10 +80,10 @@ impl Config {
                 found.push(Weakening::Level(code, own));
             }
         }
-        let excluded: Vec<_> = base.exclude_patterns.iter().map(|pattern| base.anchored(pattern)).collect();
-        let added =
-            self.exclude_patterns.iter().filter(|pattern| !excluded.contains(&self.anchored(pattern)));
-        found.extend(added.cloned().map(Weakening::Exclude));
+        found.extend(self.added_globs(base, |config| &config.exclude).into_iter().map(Weakening::Exclude));
+        found.extend(
+            self.added_globs(base, |config| &config.code_exempt).into_iter().map(Weakening::CodeExempt),
+        );
         if self.only_warns_of_changes() && !base.only_warns_of_changes() {
             found.push(Weakening::ChangesOnlyWarn);
         }
@@ -122,7 +123,17 @@ impl Config {
         self.plan_changes == Some(PlanChanges::Warn)
     }
 
-    /// One pattern excludes other files when its config stands in another folder.
+    fn added_globs(&self, base: &Config, globs: fn(&Config) -> &Globs) -> Vec<String> {
+        let earlier: Vec<_> = globs(base).patterns.iter().map(|pattern| base.anchored(pattern)).collect();
+        globs(self)
+            .patterns
+            .iter()
+            .filter(|pattern| !earlier.contains(&self.anchored(pattern)))
+            .cloned()
+            .collect()
+    }
+
+    /// One pattern matches other files when its config stands in another folder.
     fn anchored(&self, pattern: &str) -> Option<PathBuf> {
         Some(governed_by(self.path.as_deref()?).join(pattern))
     }

@@ -26,8 +26,9 @@ impl Group<'_> {
             workflow_end: self.workflow_end().filter(|_| kind != Kind::Workflow),
             contradiction: audit.and_then(|audit| self.contradiction(file, &audit)),
             hold: hold(self, file),
-            has_change: self.changes_to_decide(file).next().is_some(),
-            has_foreign_change: self.changes_to_decide(file).any(|change| !change.is_by_agent()),
+            has_change: self.has_change(file),
+            has_foreign_change: self.later_code(file).is_some()
+                || self.changes_to_decide(file).any(|change| !change.is_by_agent()),
             sections: file.required_sections(),
             previous_role: note.metadata.previous_role.or(before_last_move),
             claim: now.and_then(|now| claim_on(self, file, now)),

@@ -61,13 +61,22 @@ impl<'a> Group<'a> {
             return Vec::new();
         }
         if self.workflow_end().is_some() {
-            return self.waiting().map(|file| (Tray::Waiting, file)).collect();
+            let rolled_back =
+                self.members.iter().filter(|file| file.rollback.is_some()).map(|file| (Tray::Stuck, *file));
+            return self
+                .waiting()
+                .filter(|file| file.rollback.is_none())
+                .map(|file| (Tray::Waiting, file))
+                .chain(rolled_back)
+                .collect();
         }
         let looped: FxHashSet<_> =
             cycles(self, Link::Dependency).into_iter().flatten().map(|at| self.nodes[at].id()).collect();
         let mut inbox = Vec::new();
         for file in self.members.iter().copied() {
-            if self.waiting_at(file).is_some() {
+            if file.rollback.is_some() {
+                inbox.push((Tray::Stuck, file));
+            } else if self.waiting_at(file).is_some() {
                 inbox.push((Tray::Waiting, file));
             } else if self.is_stuck(file, &looped) {
                 inbox.push((Tray::Stuck, file));

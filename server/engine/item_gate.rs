@@ -2,12 +2,13 @@
 
 use crate::engine::Conditions;
 use crate::index::NoteFile;
-use crate::model::{Actor, Code, Gate, Gates, Mode, Policy, Reason, Refusal, RefusalDetails, Status};
+use crate::model::{Actor, Code, Gate, Gates, Kind, Mode, Policy, Reason, Refusal, RefusalDetails, Status};
+use crate::note::Note;
 
 impl NoteFile {
     /// No mode applies to an item, and neither do the config's `required_gates`.
     pub(super) fn item_policy(&self) -> Policy {
-        let has_gate = self.schema_needs_approval() || self.was_moved_under_gate();
+        let has_gate = self.schema_needs_approval() || self.was_moved_under_gate() || self.was_submitted();
         Policy {
             mode: Mode::Autonomous,
             imposed: if has_gate { Mode::Review.gates() } else { Gates::default() },
@@ -16,6 +17,13 @@ impl NoteFile {
 
     pub fn schema_needs_approval(&self) -> bool {
         self.settings.config.needs_approval(self.note.schema_choice())
+    }
+
+    /// An item that was handed to the user with `submit` has the gate, whatever its schema.
+    fn was_submitted(&self) -> bool {
+        self.note.state_events().any(|(_, event)| {
+            event.status == Some(Status::Review) && event.details.gate == Some(Gate::Review)
+        })
     }
 
     /// Neither another `itemType` nor an event that names another mode sheds the gate.
@@ -46,6 +54,18 @@ impl NoteFile {
 }
 
 impl Conditions {
+    /// The same work, as `submit` moves it from `branch`. An agent's shell has another name than its MCP server,
+    /// so a claim does not hold back a submission from the work's own branch.
+    pub fn of_submission(mut self, note: &Note, branch: Option<&str>) -> Conditions {
+        if self.kind == Kind::Item {
+            self.policy.imposed = Mode::Review.gates();
+        }
+        if branch.is_some() && note.last_code().and_then(|code| code.branch.as_deref()) == branch {
+            self.claim.take_if(|claim| claim.worktree.is_none());
+        }
+        self
+    }
+
     pub(super) fn needs_approval_to_end(&self) -> bool {
         self.policy.required().contains(Gate::Review)
     }

@@ -6,6 +6,7 @@ pub mod archive;
 pub mod base;
 pub mod cascade;
 pub mod claims;
+pub mod code;
 mod conditions;
 pub mod cycles;
 mod dependencies;
@@ -26,6 +27,7 @@ mod note_limits;
 mod order;
 pub mod remarks;
 pub mod rework;
+mod rollback;
 pub mod sections;
 #[cfg(test)]
 mod tests;

@@ -55,6 +55,7 @@ impl Group<'_> {
     /// Refuses a copy, a note that cannot be read, and one whose id is not its own.
     pub fn require_writable(&self, file: &NoteFile) -> Result<(), Refusal> {
         super::require_live(&file.settings, &file.path)?;
+        self.require_no_rollback(file)?;
         if let Some(defect) = file.note.defects.iter().find(|defect| defect.bars_writes()) {
             return Err(Refusal::new(
                 defect.code,

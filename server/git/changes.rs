@@ -21,19 +21,11 @@ pub struct Version {
     pub object: String,
 }
 
-impl Version {
-    pub fn is_submodule(&self) -> bool {
-        self.mode == "160000"
-    }
-}
-
 /// At least one side is there.
 #[derive(Debug, Clone)]
 pub struct FileChange {
     pub before: Option<Version>,
     pub after: Option<Version>,
-    /// The lines added and removed. Git counts none in a binary or a large file.
-    pub lines: Option<(usize, usize)>,
 }
 
 impl FileChange {
@@ -47,8 +39,17 @@ impl FileChange {
     }
 }
 
+/// A byte that is not UTF-8 becomes `\xe9`. One stand-in for them all would hide a change from one to another.
+pub fn with_stray_bytes_spelled(bytes: &[u8]) -> String {
+    bytes.utf8_chunks().map(|chunk| format!("{}{}", chunk.valid(), chunk.invalid().escape_ascii())).collect()
+}
+
+/// A backslash is doubled, so that no two paths have one spelling.
 fn fields(bytes: &[u8]) -> impl Iterator<Item = String> {
-    bytes.split(|byte| *byte == 0).map(|field| String::from_utf8_lossy(field).into_owned())
+    let spelled = |field: &[u8]| {
+        field.split(|byte| *byte == b'\\').map(with_stray_bytes_spelled).collect::<Vec<_>>().join(r"\\")
+    };
+    bytes.split(|byte| *byte == 0).map(spelled)
 }
 
 /// `record` is `:MODE MODE OBJECT OBJECT STATUS`. One path follows it, or two for a rename.
@@ -63,65 +64,72 @@ fn read_change(record: &str, rest: &mut impl Iterator<Item = String>) -> Option<
     Some(FileChange {
         before: version(old_path, old_mode, old_object),
         after: version(new_path, new_mode, new_object),
-        lines: None,
     })
 }
 
 pub fn between(folder: &Path, from: &CommitId, to: &CommitId) -> Result<Vec<FileChange>, Failure> {
-    let limit = format!("core.bigFileThreshold={LARGEST_TEXT}");
-    let start = ["-c", &limit, "diff-tree", "-r", "--find-renames", "--numstat"];
     let end = ["--end-of-options", from.as_str(), to.as_str(), "--"];
-    let bytes = output(folder, &[&start, RAW, &end].concat())?;
+    let bytes = output(folder, &[&["diff-tree", "-r", "--find-renames"], RAW, &end].concat())?;
     let mut fields = fields(&bytes);
-    let mut changes = Vec::new();
-    let mut counts = Vec::new();
-    // All the records come first, and then their counts in the same order.
-    while let Some(field) = fields.next() {
-        if let Some(change) = read_change(&field, &mut fields) {
-            changes.push(change);
-        } else if let [added, removed, path] = field.splitn(3, '\t').collect::<Vec<_>>()[..] {
-            counts.push(added.parse().ok().zip(removed.parse().ok()));
-            if path.is_empty() {
-                // The two paths of a rename follow.
-                fields.nth(1);
-            }
-        }
-    }
-    for (change, lines) in changes.iter_mut().zip(counts) {
-        change.lines = lines;
-    }
-    Ok(changes)
+    Ok(std::iter::from_fn(|| read_change(&fields.next()?, &mut fields)).collect())
 }
 
-/// What each of the newest `most` commits on `tip`'s own line changed, back to `since`. A merge is one commit.
+/// Every file of a commit.
+pub fn files_of(folder: &Path, commit: &CommitId) -> Result<Vec<Version>, Failure> {
+    let listing = output(folder, &["ls-tree", "-r", "-z", "--full-tree", commit.as_str()])?;
+    // A record is `MODE TYPE ID`, a tab, and the path.
+    let version = |record: String| {
+        let (words, path) = record.split_once('\t')?;
+        let mut words = words.split(' ').map(str::to_owned);
+        Some(Version { path: path.to_owned(), mode: words.next()?, object: words.next_back()? })
+    };
+    Ok(fields(&listing).filter_map(version).collect())
+}
+
+/// What each commit on `tip`'s own line changed, from the newest back to `since`. A merge is one commit.
 pub fn of_each_commit(
     folder: &Path,
     since: &CommitId,
     tip: &CommitId,
-    most: usize,
-) -> Result<Vec<Vec<FileChange>>, Failure> {
-    let (range, most) = (format!("{since}..{tip}"), format!("--max-count={most}"));
-    let start = ["log", "--first-parent", "-m", "--no-show-signature", "--no-color", "--format=%H", &most];
+) -> Result<Vec<(CommitId, Vec<FileChange>)>, Failure> {
+    let range = format!("{since}..{tip}");
+    let start = [
+        "log",
+        "--first-parent",
+        "-m",
+        "--no-renames",
+        "--no-relative",
+        "--no-show-signature",
+        "--no-color",
+        "--format=%H",
+    ];
     let bytes = output(folder, &[&start, RAW, &["--end-of-options", &range, "--"]].concat())?;
     let mut fields = fields(&bytes);
-    let mut commits: Vec<Vec<FileChange>> = Vec::new();
+    let mut commits = Vec::new();
     while let Some(field) = fields.next() {
         let field = field.trim_start();
-        if CommitId::parse(field).is_some() {
-            commits.push(Vec::new());
-        } else if let Some(changes) = commits.last_mut() {
+        if let Some(commit) = CommitId::parse(field) {
+            commits.push((commit, Vec::new()));
+        } else if let Some((_, changes)) = commits.last_mut() {
             changes.extend(read_change(field, &mut fields));
         }
     }
     Ok(commits)
 }
 
-/// The files of a worktree that are changed, staged or untracked, from its top.
-pub fn uncommitted(folder: &Path) -> Result<Vec<String>, Failure> {
-    let bytes = output(folder, &["status", "--porcelain", "-z", "--no-renames", "--untracked-files=all"])?;
+/// The files of a worktree that are changed or staged, from its top.
+pub fn uncommitted(folder: &Path, with_untracked: bool) -> Result<Vec<String>, Failure> {
+    let untracked = if with_untracked { "--untracked-files=all" } else { "--untracked-files=no" };
+    let bytes = output(folder, &["status", "--porcelain", "-z", "--no-renames", untracked])?;
     let mut paths: Vec<_> = fields(&bytes).filter_map(|entry| entry.get(3..).map(str::to_owned)).collect();
     // A file that was taken out of the index is listed as deleted, and again as untracked.
     paths.sort();
     paths.dedup();
     Ok(paths)
+}
+
+/// The tracked files that a sparse checkout leaves out, from the top.
+pub fn not_checked_out(top: &Path) -> Result<Vec<String>, Failure> {
+    let listing = output(top, &["ls-files", "-t", "-z"])?;
+    Ok(fields(&listing).filter_map(|entry| entry.strip_prefix("S ").map(str::to_owned)).collect())
 }

@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::Blobs;
 use super::run::{Failure, output, text};
+use crate::git::history::CommitId;
 
 pub struct Commit {
     /// The top of the working tree.
@@ -41,6 +42,10 @@ impl Commit {
             return Err("this clone is shallow, and lacks that revision. Fetch the history, with `git fetch --unshallow` or `fetch-depth: 0`".into());
         }
         Err("the revision is unknown to git, or is no commit. Check its spelling, or fetch it".into())
+    }
+
+    pub fn id(&self) -> CommitId {
+        CommitId::parse(&self.id).expect("git gave it")
     }
 
     pub fn is_ancestor_of_head(&self) -> bool {

@@ -1,13 +1,16 @@
 //! Commits and branches, and how they descend from each other.
 
+use std::fmt;
 use std::path::{Path, PathBuf};
-use std::{fmt, fs};
 
+use rustc_hash::FxHashSet;
+
+use super::run::{command, output_for, result_of};
 use super::{Failure, text};
 use crate::model::Repository;
 
 /// A full commit id. It is all hex, so git can take it for neither an option nor a branch.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct CommitId(String);
 
 impl CommitId {
@@ -57,10 +60,84 @@ pub fn head(folder: &Path) -> Option<(CommitId, Option<String>)> {
     Some((commit, lines.next()?.strip_prefix("refs/heads/").map(str::to_owned)))
 }
 
+/// Why git cannot work in a folder at all, as when `safe.directory` does not list it.
+pub fn obstacle(folder: &Path) -> Option<Failure> {
+    text(folder, &["rev-parse", "--git-dir"]).err()
+}
+
 /// The branch that the main worktree is on, or a bare repository's default.
 pub fn main_head(repository: &Repository) -> Option<String> {
-    let head = fs::read_to_string(repository.common.join("HEAD")).ok()?;
-    head.trim_end().strip_prefix("ref: refs/heads/").map(str::to_owned)
+    // With reftable the `HEAD` file names no branch, so git is asked.
+    let mut git = command(&repository.checkout);
+    let head =
+        result_of(git.env("GIT_DIR", &repository.common).args(["symbolic-ref", "--quiet", "HEAD"])).ok()?;
+    String::from_utf8(head).ok()?.trim_end().strip_prefix("refs/heads/").map(str::to_owned)
+}
+
+/// The tree that a commit would have now. A commit hook's own index counts.
+pub fn staged_tree(folder: &Path) -> Result<Option<CommitId>, Failure> {
+    let index = std::env::var_os("GIT_INDEX_FILE").and_then(|path| std::path::absolute(path).ok());
+    let tree = result_of(command(folder).envs(index.map(|path| ("GIT_INDEX_FILE", path))).arg("write-tree"))?;
+    Ok(CommitId::parse(String::from_utf8_lossy(&tree).trim()))
+}
+
+fn listed(
+    folder: &Path,
+    options: &[&str],
+    commits: &[CommitId],
+    except: Option<&CommitId>,
+) -> Result<Vec<CommitId>, Failure> {
+    if commits.is_empty() {
+        return Ok(Vec::new());
+    }
+    let lines =
+        commits.iter().map(|commit| format!("{commit}\n")).chain(except.map(|tip| format!("^{tip}\n")));
+    let arguments = [&["rev-list", "--ignore-missing"], options, &["--stdin"]].concat();
+    let found = output_for(folder, &arguments, &lines.collect::<String>())?;
+    Ok(String::from_utf8_lossy(&found).lines().filter_map(CommitId::parse).collect())
+}
+
+/// Those of `commits` that the repository has, the newest first.
+fn existing(folder: &Path, commits: &[CommitId]) -> Result<Vec<CommitId>, Failure> {
+    listed(folder, &["--no-walk"], commits, None)
+}
+
+/// What these commits have in their history and `tip` lacks. Those that the repository lacks are passed over.
+pub fn lacking_in(
+    folder: &Path,
+    tip: &CommitId,
+    commits: &[CommitId],
+) -> Result<FxHashSet<CommitId>, Failure> {
+    Ok(listed(folder, &[], commits, Some(tip))?.into_iter().collect())
+}
+
+/// Those of `commits` that `tip` is, or descends from.
+pub fn contained(
+    folder: &Path,
+    tip: &CommitId,
+    commits: &[CommitId],
+) -> Result<FxHashSet<CommitId>, Failure> {
+    let existing = existing(folder, commits)?;
+    let beyond = lacking_in(folder, tip, &existing)?;
+    Ok(existing.into_iter().filter(|commit| !beyond.contains(commit)).collect())
+}
+
+/// The newest commit that the oldest of `commits` all descend from. A command line has no room for more of them.
+pub fn before_all(folder: &Path, commits: &[CommitId]) -> Result<Option<CommitId>, Failure> {
+    let existing = existing(folder, commits)?;
+    if existing.len() < 2 {
+        return Ok(existing.into_iter().next());
+    }
+    let oldest = existing.iter().rev().take(200).map(CommitId::as_str);
+    let arguments: Vec<_> =
+        ["merge-base", "--octopus", "--end-of-options"].into_iter().chain(oldest).collect();
+    Ok(answer(folder, &arguments)?.and_then(|base| CommitId::parse(&base)))
+}
+
+/// Several where the two have been merged into each other crosswise.
+pub fn merge_bases(folder: &Path, one: &CommitId, other: &CommitId) -> Result<Vec<CommitId>, Failure> {
+    let bases = answer(folder, &["merge-base", "--all", "--end-of-options", one.as_str(), other.as_str()])?;
+    Ok(bases.unwrap_or_default().lines().filter_map(CommitId::parse).collect())
 }
 
 pub fn has_commit(folder: &Path, commit: &CommitId) -> Result<bool, Failure> {
@@ -88,14 +165,6 @@ pub fn fork_point(folder: &Path, tip: &CommitId, commit: &CommitId) -> Result<Op
         Some(oldest) => Ok(oldest.split(' ').nth(1).and_then(CommitId::parse)),
         None => Ok(Some(tip.clone())),
     }
-}
-
-/// Whether `head` has each commit that led to `commit`, or a copy of it that a rebase or a cherry-pick made.
-pub fn has_copies(folder: &Path, head: &CommitId, commit: &CommitId) -> Result<bool, Failure> {
-    let range = format!("{head}...{commit}");
-    let lacking =
-        ["rev-list", "--cherry-pick", "--right-only", "--no-merges", "--end-of-options", &range, "--"];
-    Ok(text(folder, &lacking)?.is_empty())
 }
 
 /// The local branches and those of `origin`. All are listed, so that no name from a note is passed to git.

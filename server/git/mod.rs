@@ -13,6 +13,7 @@ mod tracked;
 pub use blobs::{Blob, Blobs};
 pub use commit::{Commit, TreeEntry};
 pub use merge_file::merge_file;
+pub use repository::branches_revision;
 pub use run::{Failure, command, output, text};
 pub use signing::sign;
 pub use tracked::tracked_but_ignored;

@@ -2,6 +2,7 @@
 //! also where git is not installed.
 
 use std::fs;
+use std::hash::{Hash, Hasher};
 use std::path::{Path, PathBuf};
 
 use crate::model::Repository;
@@ -62,4 +63,18 @@ fn main_worktree(common: &Path) -> Option<PathBuf> {
         return dunce::canonicalize(common.join(worktree.trim_matches('"'))).ok();
     }
     common.parent().filter(|_| name_of(common) == ".git").map(Path::to_owned)
+}
+
+/// It changes whenever a branch does. Git's own files are read, so that asking often starts no program.
+pub fn branches_revision(repository: &Repository) -> u64 {
+    let mut hasher = xxhash_rust::xxh3::Xxh3::new();
+    let packed = fs::metadata(repository.common.join("packed-refs")).ok();
+    packed.map(|file| (file.len(), file.modified().ok())).hash(&mut hasher);
+    for place in ["refs/heads", "refs/remotes/origin", "reftable/tables.list"] {
+        let files = ignore::WalkBuilder::new(repository.common.join(place)).standard_filters(false).build();
+        for file in files.flatten() {
+            (file.path(), fs::read(file.path()).ok()).hash(&mut hasher);
+        }
+    }
+    hasher.finish()
 }

@@ -28,6 +28,8 @@ pub fn command(folder: &Path) -> Command {
     command.arg("-C").arg(folder).args(["-c", "core.fsmonitor=false"]).stdin(Stdio::null());
     // Reading must not take the index's lock from under an agent's commit.
     command.env("GIT_OPTIONAL_LOCKS", "0");
+    // A replacement could show one commit in the place of another, which alone would be pushed.
+    command.env("GIT_NO_REPLACE_OBJECTS", "1");
     // A hook inherits these, and they would lead to its repository rather than the folder's.
     for name in ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR"] {
         command.env_remove(name);
@@ -36,7 +38,24 @@ pub fn command(folder: &Path) -> Command {
 }
 
 pub fn output<A: AsRef<OsStr>>(folder: &Path, arguments: &[A]) -> Result<Vec<u8>, Failure> {
-    let output = command(folder).args(arguments).output().map_err(Failure::NotStarted)?;
+    result_of(command(folder).args(arguments))
+}
+
+/// For a command that reads all of `input` before it answers.
+pub fn output_for(folder: &Path, arguments: &[&str], input: &str) -> Result<Vec<u8>, Failure> {
+    let mut git = command(folder);
+    git.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut child = git.spawn().map_err(Failure::NotStarted)?;
+    // If git has ended already, its own words say why.
+    let _ = child.stdin.take().map(|mut stdin| std::io::Write::write_all(&mut stdin, input.as_bytes()));
+    checked(child.wait_with_output().map_err(Failure::NotStarted)?)
+}
+
+pub(super) fn result_of(command: &mut Command) -> Result<Vec<u8>, Failure> {
+    checked(command.output().map_err(Failure::NotStarted)?)
+}
+
+fn checked(output: std::process::Output) -> Result<Vec<u8>, Failure> {
     if output.status.success() {
         return Ok(output.stdout);
     }

@@ -11,7 +11,7 @@ use crate::index::{GroupKey, Scope};
 use crate::model::approvers::Approvers;
 use crate::model::paths::name_of;
 use crate::model::{Kind, Subject};
-use crate::note::Note;
+use crate::note::{CodeState, Note};
 
 pub struct NoteFile {
     pub path: Arc<Path>,
@@ -21,6 +21,7 @@ pub struct NoteFile {
     pub link_target: Option<PathBuf>,
     pub save_state: SaveState,
     pub removed: Removed,
+    pub rollback: Option<Rollback>,
     /// Filled on first use, by `approvals`.
     pub approvals: OnceLock<Option<Box<Approvals>>>,
     /// Filled on first use, by `is_signed`.
@@ -66,6 +67,7 @@ impl NoteFile {
             link_target: None,
             save_state: SaveState::Saved,
             removed: Removed::default(),
+            rollback: None,
             approvals: OnceLock::new(),
             signed: OnceLock::new(),
         }
@@ -169,3 +171,22 @@ impl NoteFile {
 }
 
 pub type Twins = FxHashMap<Arc<Path>, Arc<[Twin]>>;
+
+/// What a file lacks of the text that was last written to it, as after `git stash`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Rollback {
+    Events(usize),
+    /// The file is gone, and the note was read from its backup.
+    File,
+}
+
+/// What git says of approved work.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct BranchState {
+    /// The target branch lacks its code.
+    pub is_unmerged: bool,
+    /// The tip of its branch, if that has code which nobody has approved or is working on.
+    pub later: Option<CodeState>,
+}
+
+pub type BranchStates = FxHashMap<Arc<Path>, BranchState>;

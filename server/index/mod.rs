@@ -14,7 +14,7 @@ use std::sync::Arc;
 
 pub use approvals::Covered;
 use compact_str::CompactString;
-pub use file::{NoteFile, Removed, SaveState, Twin, Twins};
+pub use file::{BranchStates, NoteFile, Removed, Rollback, SaveState, Twin, Twins};
 pub use holders::{Holder, Holders};
 use rustc_hash::{FxHashMap, FxHashSet};
 pub use settings::FolderSettings;
@@ -56,6 +56,8 @@ pub struct Index {
     pub twins: Twins,
     /// Read only for the configs under which someone asks about an item that needs a resource.
     pub holders: Holders,
+    /// Asked of git only where a person is shown approved work.
+    pub branches: BranchStates,
     touched: FxHashSet<GroupKey>,
     /// Folders in which every group counts as touched.
     unsettled: BTreeSet<PathBuf>,
@@ -99,9 +101,9 @@ impl Index {
         self.folders.get(path.parent()?)?.get(name_of(path)).cloned()
     }
 
-    pub fn insert(&mut self, file: NoteFile) {
+    pub fn insert(&mut self, file: impl Into<Arc<NoteFile>>) {
+        let file = file.into();
         let key = file.group_key();
-        let file = Arc::new(file);
         let files = Arc::make_mut(self.folders.entry(file.settings.folder.clone()).or_default());
         let old = files.insert(file.name().into(), file.clone());
         self.touch_neighbours(old.as_deref(), Some(&file));

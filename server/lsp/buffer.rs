@@ -11,7 +11,7 @@ use tower_lsp::lsp_types::TextDocumentContentChangeEvent;
 
 use super::convert;
 use super::history::History;
-use crate::index::{NoteFile, SaveState};
+use crate::index::{NoteFile, Rollback, SaveState};
 use crate::lsp::capabilities::Capabilities;
 use crate::model::paths::name_of;
 use crate::model::time::parse_time;
@@ -41,6 +41,8 @@ pub struct Content {
 pub struct Buffer {
     pub content: Arc<Content>,
     pub history: History,
+    /// Of its file. It is kept here, so that a keystroke reads no file.
+    pub rollback: Option<Rollback>,
     /// The mark that the plugin reports. An editor keeps it after typing that changed nothing in the end.
     is_dirty: bool,
     has_mark: bool,
@@ -109,6 +111,7 @@ impl Buffer {
         Buffer {
             content: Arc::new(content),
             history,
+            rollback: None,
             is_dirty: false,
             has_mark: false,
             disk_changed_at: None,

@@ -12,10 +12,10 @@ use super::protocol::{
     AddTaskArgument, ArchiveArgument, CommandName, CommandResult, EditArgument, MoveArgument,
     NewItemArgument, NewWorkflowArgument,
 };
-use super::surface::EditorSurface;
+use super::surface::{self, EditorSurface};
 use super::tasks::blocking;
 use super::workspace::Workspace;
-use super::{buffer_edit, merging, surface};
+use super::{buffer_edit, merging};
 use crate::index::{Index, NoteFile};
 use crate::lsp::protocol::MergeArgument;
 use crate::model::paths::name_of;
@@ -23,12 +23,10 @@ use crate::model::wording::excerpt;
 use crate::model::{Actor, Move, Reason, Refusal};
 use crate::ops::load::OnFileChange;
 use crate::ops::show::Seen;
-use crate::ops::show::code::Caller;
-use crate::ops::write;
-use crate::ops::write::scaffold::{
-    Created, NewWorkflow, {self},
-};
-use crate::ops::write::{BufferEdit, Done, Moved, Request, Transaction, approval, revise};
+use crate::ops::show::code::{Caller, NoteWithCode, ReviewedCode};
+use crate::ops::write::fixes::rollback;
+use crate::ops::write::scaffold::{self, Created, NewWorkflow};
+use crate::ops::write::{self, BufferEdit, Done, Moved, Request, Transaction, approval, revise};
 use crate::rules::FixCommand;
 
 /// The note that a command was about, and where the changes went.
@@ -157,7 +155,7 @@ fn write(workspace: &Workspace, command: CommandName, argument: Value) -> Result
         CommandName::Approve => make_move(surface, &parse(argument)?, &Move::Approve),
         CommandName::Reject => make_move(surface, &parse(argument)?, &Move::Reject),
         CommandName::Undo => as_user(surface, &parse(argument)?, approval::undo),
-        CommandName::Confirm => as_user(surface, &parse(argument)?, approval::confirm),
+        CommandName::Confirm => confirm(surface, &parse(argument)?),
         CommandName::Drop => as_user(surface, &parse(argument)?, revise::drop_note),
         CommandName::Archive => archive(surface, &parse(argument)?),
         CommandName::Edit => edit(surface, &parse(argument)?),
@@ -189,9 +187,31 @@ fn advance(surface: &EditorSurface, argument: &MoveArgument) -> Result<Written, 
 fn make_move(surface: &EditorSurface, argument: &MoveArgument, action: &Move) -> Result<Written, Refusal> {
     let path = file_of(surface, &argument.uri)?;
     let code = Caller::naming(&path).code_for(&path, [action]);
+    let reviewed = if matches!(action, Move::Advance(_)) { None } else { reviewed_code(surface, argument)? };
     as_user(surface, argument, |transaction, path, request| {
-        write::make_move(transaction, path, action, &Request { code: code.clone(), ..request.clone() })
+        write::make_move(
+            transaction,
+            path,
+            action,
+            &Request { code: code.clone(), reviewed: reviewed.clone(), ..request.clone() },
+        )
     })
+}
+
+fn confirm(surface: &EditorSurface, argument: &MoveArgument) -> Result<Written, Refusal> {
+    let reviewed = reviewed_code(surface, argument)?;
+    as_user(surface, argument, |transaction, path, request| {
+        approval::confirm(transaction, path, &Request { reviewed: reviewed.clone(), ..request.clone() })
+    })
+}
+
+/// Refuses a decision whose review showed other code.
+fn reviewed_code(surface: &EditorSurface, argument: &MoveArgument) -> Result<Option<ReviewedCode>, Refusal> {
+    let path = file_of(surface, &argument.uri)?;
+    let reviewed = NoteWithCode::at(surface, &path).ok().and_then(|note| note.reviewed());
+    let seen = argument.expected_revision.as_deref().and_then(|revision| Seen::parse(revision).code);
+    Refusal::if_stale(seen.is_some() && seen != reviewed.as_ref().map(|own| own.change.revision()))?;
+    Ok(reviewed)
 }
 
 fn as_user(
@@ -229,14 +249,38 @@ fn edit(surface: &EditorSurface, argument: &EditArgument) -> Result<Written, Ref
 fn fix(surface: &EditorSurface, argument: &MoveArgument) -> Result<Written, Refusal> {
     let Some(fix) = &argument.fix else { return Err(lacks(CommandName::Fix, "`fix`")) };
     let path = file_of(surface, &argument.uri)?;
+    let (is_rolled_back, is_undone) = surface
+        .workspace
+        .look_up(|index| index.get(&path).map(|file| (file.rollback.is_some(), file.removed.any())))
+        .unwrap_or_default();
+    if *fix == FixCommand::RestoreEvents && is_rolled_back && !is_undone {
+        let done = rollback::restore(surface, &path)?;
+        return Ok(Written {
+            path,
+            note: done.result,
+            files: done.written,
+            edits: done.edits,
+            saved: done.saved,
+        });
+    }
     if *fix == FixCommand::ForgetEvents {
+        if is_rolled_back {
+            rollback::accept(surface, &path)?;
+        }
         surface.workspace.forget_events(&path);
         return Ok(Written::nothing(surface.workspace, path, "accepted the shorter log"));
     }
     let moves = if let FixCommand::Redo(_, moves) = fix { &moves[..] } else { &[] };
     let code = Caller::naming(&path).code_for(&path, moves);
+    let decides = *fix == FixCommand::Sign || moves.contains(&Move::Approve);
+    let reviewed = if decides { reviewed_code(surface, argument)? } else { None };
     let written = as_user(surface, argument, |transaction, path, request| {
-        write::fixes::apply(transaction, path, fix, &Request { code: code.clone(), ..request.clone() })
+        write::fixes::apply(
+            transaction,
+            path,
+            fix,
+            &Request { code: code.clone(), reviewed: reviewed.clone(), ..request.clone() },
+        )
     })?;
     if *fix == FixCommand::RestoreEvents {
         surface.workspace.forget_restored_writes(&path);

@@ -5,6 +5,7 @@
 
 mod actions;
 mod announce;
+mod branches;
 mod buffer;
 mod buffer_edit;
 mod capabilities;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::note::merge::{ForeignWrite, with_state_of};
-use crate::note::{Document, LogEntry, Note};
+use crate::note::{Document, Note};
 
 /// Kept for an open note, and for a closed one for as long as a save of it lacks events.
 #[derive(Default)]
@@ -21,26 +21,13 @@ pub struct SeenLog {
 /// A text that has every event seen.
 struct Seen {
     text: Arc<str>,
-    log: Box<[LogEntry]>,
+    note: Note,
 }
 
 impl Seen {
     fn read(name: &str, text: &str) -> Option<Seen> {
         let note = Document::read(name, text)?.note();
-        note.is_readable().then(|| Seen { text: text.into(), log: note.log })
-    }
-
-    fn count_missing_from(&self, log: &[LogEntry]) -> usize {
-        let shared = self.log.iter().zip(log).take_while(|(seen, own)| seen.is_same_event(own)).count();
-        let mut rest: Vec<_> = log[shared..].iter().collect();
-        let mut missing = 0;
-        for seen in self.log[shared..].iter().rev() {
-            match rest.iter().rposition(|own| seen.is_same_event(own)) {
-                Some(at) => drop(rest.remove(at)),
-                None => missing += 1,
-            }
-        }
-        missing
+        note.is_readable().then(|| Seen { text: text.into(), note })
     }
 
     fn with_events_of(&self, name: &str, earlier: &Seen) -> Option<Seen> {
@@ -56,7 +43,7 @@ impl SeenLog {
     /// The file has a new text. One that is broken, as in the middle of a write, tells nothing.
     pub fn saw_file(&mut self, name: &str, text: &str) {
         let Some(file) = Seen::read(name, text) else { return };
-        let dropped = self.seen.take().filter(|seen| seen.count_missing_from(&file.log) > 0);
+        let dropped = self.seen.take().filter(|seen| file.note.count_missing(&seen.note.log) > 0);
         self.seen = Some(file);
         self.has_saved_loss &= dropped.is_some();
         self.before_change = dropped;
@@ -77,7 +64,7 @@ impl SeenLog {
     }
 
     pub fn count_missing_from(&self, note: &Note) -> usize {
-        self.seen.as_ref().filter(|_| note.is_readable()).map_or(0, |seen| seen.count_missing_from(&note.log))
+        self.seen.as_ref().filter(|_| note.is_readable()).map_or(0, |seen| note.count_missing(&seen.note.log))
     }
 
     pub fn text(&self) -> Option<Arc<str>> {

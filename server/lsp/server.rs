@@ -169,6 +169,7 @@ impl LanguageServer for Server {
         let workspace = self.workspace();
         workspace.start_indexing();
         tokio::spawn(announce::changes(workspace.clone(), self.client.clone()));
+        tokio::spawn(super::branches::follow(workspace.clone()));
         if workspace.editor.capabilities.progress {
             tokio::spawn(announce::progress(workspace.clone(), self.client.clone()));
         }

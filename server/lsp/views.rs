@@ -8,29 +8,16 @@ use super::protocol::{BoardArgument, Boards, CodeDiffArgument};
 use super::snapshot::{Snapshot, View};
 use super::surface::EditorSurface;
 use super::workspace::Workspace;
-use crate::engine::{
-    Group, {self},
-};
+use crate::engine::{self, Group};
 use crate::index::{GroupKey, Scope};
 use crate::model::{Actor, Refusal};
-use crate::ops::load::LoadedNote;
 use crate::ops::show;
-use crate::ops::show::archive_choices::{
-    ArchiveChoices, {self},
-};
-use crate::ops::show::board::{
-    Inbox, {self},
-};
+use crate::ops::show::archive_choices::{self, ArchiveChoices};
+use crate::ops::show::board::{self, Inbox};
 use crate::ops::show::card::{Archiving, Card, CardBuilder, Location, Viewer};
-use crate::ops::show::code::{
-    CodeDiff, {self},
-};
-use crate::ops::show::context::{
-    Context, {self},
-};
-use crate::ops::show::item_choices::{
-    ItemChoices, {self},
-};
+use crate::ops::show::code::{CodeDiff, NoteWithCode};
+use crate::ops::show::context::{self, Context};
+use crate::ops::show::item_choices::{self, ItemChoices};
 use crate::ops::show::review::Review;
 
 pub fn as_user<T>(editor: &Editor, look: impl FnOnce(&Viewer) -> T) -> T {
@@ -128,7 +115,7 @@ pub fn last_decision(snapshot: &Snapshot) -> Option<Card> {
 pub fn review(workspace: &Workspace, uri: Option<&Url>) -> Result<Review, Refusal> {
     let path = uri.and_then(|uri| workspace.editor.uris.path(uri));
     let path = path.ok_or_else(|| Refusal::invalid("`agentNotes/review` needs the `uri` of a note."))?;
-    let note = LoadedNote::at(&EditorSurface { workspace, with_buffers: false }, &path)?;
+    let note = NoteWithCode::at(&EditorSurface { workspace, with_buffers: false }, &path)?;
     let review = as_user(&workspace.editor, |viewer| show::review::review(&note, viewer))?;
     Ok(Review {
         lines: show::review::layout(&review, usize::MAX),
@@ -140,6 +127,6 @@ pub fn review(workspace: &Workspace, uri: Option<&Url>) -> Result<Review, Refusa
 pub fn code_diff(workspace: &Workspace, argument: &CodeDiffArgument) -> Result<CodeDiff, Refusal> {
     let path = workspace.editor.uris.path(&argument.uri);
     let path = path.ok_or_else(|| Refusal::invalid("`agentNotes/codeDiff` needs the `uri` of a task."))?;
-    let note = LoadedNote::at(&EditorSurface { workspace, with_buffers: false }, &path)?;
-    code::diff(note.note()?.1, argument.since_rejection.unwrap_or_default())
+    let note = NoteWithCode::at(&EditorSurface { workspace, with_buffers: false }, &path)?;
+    note.diff(argument.since_rejection.unwrap_or_default())
 }

@@ -15,6 +15,7 @@ use rustc_hash::FxHashSet;
 use tokio::sync::{Notify, watch};
 use tower_lsp::lsp_types::Url;
 
+use super::branches::Branches;
 use super::buffer::{Buffer, Buffers};
 use super::editor::Editor;
 use super::jobs::Job;
@@ -37,6 +38,7 @@ pub struct Workspace {
     pub buffers: Buffers,
     pub seen_logs: DashMap<PathBuf, SeenLog>,
     pub save_locks: SaveLocks,
+    pub branches: Branches,
     /// One command at a time: it must see the buffer that the one before it has edited.
     pub turn: tokio::sync::Mutex<()>,
     /// Something that a board or a lens shows may have changed.
@@ -82,6 +84,7 @@ impl Workspace {
             buffers: Buffers::default(),
             seen_logs: DashMap::new(),
             save_locks: SaveLocks::default(),
+            branches: Branches::default(),
             turn: Default::default(),
             changed: Notify::new(),
             state: Mutex::default(),
@@ -110,6 +113,10 @@ impl Workspace {
         }
         if let Some(whole) = completed(&snapshot.index, &Loader::disk()) {
             snapshot.index = Arc::new(whole);
+        }
+        let states = self.branches.states(&snapshot.index);
+        if !states.is_empty() {
+            Arc::make_mut(&mut snapshot.index).branches = states;
         }
         snapshot
     }
@@ -226,7 +233,13 @@ impl Workspace {
         let events =
             if save_state == SaveState::Outdated { 0 } else { self.count_removed_events(path, &note) };
         let removed = Removed { events, a_write: buffer.lacks_a_write(path) };
-        let file = NoteFile { link_target, save_state, removed, ..NoteFile::new(path, &settings, note) };
+        let file = NoteFile {
+            link_target,
+            save_state,
+            removed,
+            rollback: buffer.rollback,
+            ..NoteFile::new(path, &settings, note)
+        };
         state.index_mut().insert(file);
     }
 

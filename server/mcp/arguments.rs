@@ -18,6 +18,12 @@ pub struct Caller {
 }
 
 #[derive(Deserialize, JsonSchema)]
+#[expect(dead_code, reason = "the session reads it from the JSON")]
+pub struct Place {
+    pub worktree: Option<String>,
+}
+
+#[derive(Deserialize, JsonSchema)]
 pub struct NamedNote {
     #[schemars(extend("x-aliases" = ["itemId"]))]
     pub name: String,
@@ -69,6 +75,8 @@ pub struct AppendEvent {
     pub details: Option<serde_json::Map<String, serde_json::Value>>,
     #[serde(flatten)]
     pub options: WriteOptions,
+    #[serde(flatten)]
+    pub _place: Place,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -78,6 +86,8 @@ pub struct Advance {
     pub to: String,
     #[serde(flatten)]
     pub options: WriteOptions,
+    #[serde(flatten)]
+    pub _place: Place,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -155,6 +165,8 @@ pub struct AdvanceItem {
     pub trigger: String,
     #[serde(flatten)]
     pub options: WriteOptions,
+    #[serde(flatten)]
+    pub _place: Place,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -195,6 +207,8 @@ pub struct Claim {
     pub among: Among,
     #[serde(flatten)]
     pub filter: Filter,
+    #[serde(flatten)]
+    pub _place: Place,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -208,6 +222,8 @@ pub struct GetContext {
     pub within: Within,
     #[serde(flatten)]
     pub paging: Paging,
+    #[serde(flatten)]
+    pub _place: Place,
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -41,6 +41,8 @@ pub struct Directory {
     pub served: Arc<Served>,
     /// Who calls.
     pub actor: Actor,
+    /// Set where the call names its worktree.
+    caller: Option<Caller>,
     policies: Policies,
 }
 
@@ -55,11 +57,20 @@ impl Directory {
         let root = served.root.clone();
         let policies = Policies::default();
         policies.access(&root, &root)?;
-        Ok(Directory { actor, root, served, policies })
+        Ok(Directory { actor, root, served, caller: None, policies })
+    }
+
+    /// One server may serve agents in several worktrees.
+    pub fn in_worktree(self, worktree: Option<&str>) -> Result<Directory, Refusal> {
+        let given = worktree.filter(|path| !path.is_empty());
+        Ok(Directory {
+            caller: given.map(|path| Caller::in_worktree(Path::new(path), &self.root)).transpose()?,
+            ..self
+        })
     }
 
     pub fn caller(&self) -> &Caller {
-        &self.served.caller
+        self.caller.as_ref().unwrap_or(&self.served.caller)
     }
 
     pub fn name_of(&self, path: &Path) -> String {

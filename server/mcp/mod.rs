@@ -43,8 +43,12 @@ approved by the user alone: move the note to the gate, tell the user, and take o
 Rejected work is offered again first, with the reason. A refusal says what to do next. \
 name and itemId take a note's path or id; workflowId narrows an id or a list, and folder a list. actor is your label: keep \
 it the same, since your claims go by it. summary is one line for the log. With expected_updated_at, a write is refused if \
-the note has changed since. cursor takes a reply's nextCursor. \
+the note has changed since. worktree is your working folder: give it if you have changed worktrees. cursor takes a reply's nextCursor. \
 Send a fresh requestId with each write, and the same one only to resend it.";
+
+/// The tools whose answer depends on where the agent works.
+pub const TOOLS_WITH_WORKTREE: &[&str] =
+    &["advance_agent_state", "advance_item", "append_agent_event", "claim_item", "get_context"];
 
 /// Calls start one at a time, so a request that is sent twice finds its first answer.
 struct Server {

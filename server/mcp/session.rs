@@ -103,7 +103,8 @@ impl Session {
 
     fn prepare(&self, client: &str, arguments: Value) -> Result<(Directory, Request, Value), Refusal> {
         let request = Request::by(self.actor(client, arguments["actor"].as_str()));
-        Ok((Directory::open(self.served.clone(), request.actor.clone())?, request, arguments))
+        let directory = Directory::open(self.served.clone(), request.actor.clone())?;
+        Ok((directory.in_worktree(arguments["worktree"].as_str())?, request, arguments))
     }
 
     fn run_once(

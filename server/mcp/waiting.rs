@@ -99,7 +99,8 @@ fn decided(
     let last = file.note.decisions().next_back().and_then(|(_, event)| event.at);
     let still_waits =
         group.awaits_decision(file) && !last.is_some_and(|at| meanwhile.contains(&at.as_millisecond()));
-    if !file.note.is_readable() || !directory.shows(file) || still_waits {
+    if !file.note.is_readable() || !directory.shows(file) || still_waits || group.rolled_back(file).is_some()
+    {
         return None;
     }
     let mut card =

@@ -69,8 +69,7 @@ fn write_move(
 ) -> Reply {
     let request = Request { code: directory.caller().code_for(path, [action]), ..request.clone() };
     let mut reply = write(directory, path, |transaction| work(transaction, &request))?;
-    reply.result.missing_commits =
-        code::missing_commits_after(&reply.result.status, directory, path, directory.caller());
+    reply.result.add_advice(code::advice_after(&reply.result.status, directory, path, directory.caller()));
     Ok(reply)
 }
 
@@ -249,7 +248,7 @@ pub fn claim_item(directory: &Directory, request: Request, given: Claim) -> Repl
     };
     if claimed.owner.is_some() {
         claimed.note.missing_commits =
-            code::missing_commits_after(&claimed.note.status, directory, &path, directory.caller());
+            code::advice_after(&claimed.note.status, directory, &path, directory.caller()).missing_commits;
     }
     Ok(written(directory, &path, claimed.note.needs.clone(), claimed))
 }

@@ -4,6 +4,7 @@
 macro_rules! named_enum {
     ($(#[$meta:meta])* $name:ident { $($(#[doc = $doc:literal])* $variant:ident = $text:literal,)* }) => {
         $(#[$meta])*
+        #[allow(clippy::enum_variant_names, reason = "a variant is spelled as its public name is")]
         #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
         #[derive(serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
         pub enum $name {
@@ -41,6 +42,7 @@ pub mod approvers;
 mod codes;
 mod events;
 mod gates;
+mod globs;
 mod lifecycle;
 mod moves;
 pub mod names;
@@ -59,6 +61,7 @@ pub use actor::{Actor, Connection};
 pub use codes::{Code, Severity};
 pub use events::{ARCHIVED, EventKind, PLAN_REVISED, SECTION_CHANGED, UNARCHIVED};
 pub use gates::{Gate, GateState, Gates, Mode, PlanChanges, Policy, Subject};
+pub use globs::Globs;
 pub use lifecycle::{Kind, Status};
 pub use moves::{Move, Target, Trigger};
 pub use parts::{DifferenceKind, Part};

@@ -27,6 +27,7 @@ pub enum Reason {
     WriteFailed,
     SigningFailed,
     AccessDenied,
+    UncommittedChanges,
     /// The refusal has the same cause, and so the same code, as a diagnostic.
     #[serde(untagged)]
     Diagnostic(Code),

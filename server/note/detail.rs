@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::note::{CoverRecord, Event};
+use crate::note::{CodeChange, CoverRecord, Event};
 
 /// What we write into an event's `details` beside `Details`. The index keeps none of these as they are.
 #[derive(Serialize)]
@@ -15,6 +15,7 @@ pub enum Detail {
     /// The time of the decision that is taken back.
     Withdraws(Option<String>),
     Signature(String),
+    CodeChange(CodeChange),
     /// The section that was written.
     Key(String),
     Append(bool),

@@ -46,6 +46,11 @@ impl<'a> Document<'a> {
         &self.outline.blocks[self.metadata[0]]
     }
 
+    /// It tells a note from a later one with the same name.
+    pub fn created_at(&self) -> Option<serde_json::Value> {
+        self.metadata.first().and_then(|_| self.value(Key::CreatedAt))
+    }
+
     /// One value of the metadata, whole.
     pub fn value(&self, key: Key) -> Option<serde_json::Value> {
         serde_json::from_str(self.source(self.metadata_block()).root().get(key.name())?.0).ok()

@@ -69,7 +69,8 @@ impl Event {
         let is_decision = EventKind::parse(&self.kind).is_some_and(EventKind::is_decision);
         let mut event = self.clone();
         if let Some(Value::Object(details)) = event.details.as_mut().filter(|_| is_decision) {
-            details.retain(|key, _| !matches!(key.as_str(), "covers" | "rejected" | "signature"));
+            details
+                .retain(|key, _| !matches!(key.as_str(), "covers" | "rejected" | "signature" | "codeChange"));
         }
         event
     }

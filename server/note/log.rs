@@ -97,6 +97,12 @@ pub struct RareDetails {
     /// The marks of the changes to an approval that this edit made.
     #[serde(skip)]
     pub changes: Box<[Box<str>]>,
+    /// The compact JSON of an approval's `CodeChange`.
+    #[serde(skip)]
+    pub code_change: Option<Box<str>>,
+    /// Why git could not say where the code stood.
+    #[serde(rename = "codeProblem", skip_serializing_if = "Option::is_none")]
+    pub code_problem: Option<Box<str>>,
     /// What an item leased on entering `work`.
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     pub leases: Box<[Lease]>,
@@ -104,7 +110,7 @@ pub struct RareDetails {
 
 static NO_RARE_DETAILS: LazyLock<RareDetails> = LazyLock::new(RareDetails::default);
 
-/// Where the code stood when a task was started or submitted.
+/// Where the code stood when work was started or submitted.
 #[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
 pub struct CodeState {
     /// Absent on a detached head.
@@ -116,8 +122,8 @@ pub struct CodeState {
     pub uncommitted: Option<usize>,
 }
 
-/// What a reviewer says about one task or one criterion.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+/// What a reviewer says about one task, one criterion or one line of code.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Remark {
     /// The id of a task of the plan.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -128,12 +134,21 @@ pub struct Remark {
     /// Where several criteria have those words: which of them, counted from 1.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub occurrence: Option<usize>,
+    /// A file of the code's difference, from the top of the repository.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub path: Option<String>,
+    /// In that file as it was submitted, counted from 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub line: Option<usize>,
     pub text: String,
 }
 
 impl Remark {
-    /// The criterion, as a person is told of it.
+    /// The criterion or the line, as a person is told of it.
     pub fn quote(&self) -> Option<String> {
+        if let Some(path) = &self.path {
+            return Some(self.line.map_or_else(|| path.clone(), |line| format!("{path}:{line}")));
+        }
         let which = self.occurrence.map(|number| format!(" (no. {number})")).unwrap_or_default();
         Some(format!("{}{which}", self.criterion.as_ref()?))
     }
@@ -187,6 +202,11 @@ impl LogEntry {
 
     pub fn is(&self, kind: EventKind) -> bool {
         self.kind == Some(kind)
+    }
+
+    /// An item that is resumed returns to where it was, and hands in nothing new.
+    pub fn resumes(&self) -> bool {
+        self.details.trigger == Some(Trigger::Resume)
     }
 
     /// Whether both are readings of one event.
@@ -268,6 +288,8 @@ impl RareDetails {
             changes: find(members, "changes")
                 .and_then(|list| serde_json::from_str(list.0).ok())
                 .unwrap_or_default(),
+            code_change: find(members, "codeChange").map(|json| compact(json.0).into()),
+            code_problem: text("codeProblem").map(Into::into),
             task: text("task").map(Into::into),
             reason: text("reason").map(Into::into),
             owner: text("owner").map(Into::into),
@@ -289,6 +311,13 @@ impl RequestKey {
             connection: string(members, "connection").and_then(|text| Connection::parse(&text)),
         })
     }
+}
+
+/// The same for the same value, however a formatter has laid it out.
+fn compact(json: &str) -> String {
+    let mut value: serde_json::Value = serde_json::from_str(json).unwrap_or_default();
+    value.sort_all_objects();
+    value.to_string()
 }
 
 fn string<'a>(members: &[Member<'a>], name: &str) -> Option<Cow<'a, str>> {

@@ -2,6 +2,7 @@
 
 pub mod body;
 mod change;
+mod code_change;
 mod coverage;
 mod covers;
 mod cursor;
@@ -45,6 +46,7 @@ mod values;
 mod words;
 
 pub use change::{Change, Edit, Pointer};
+pub use code_change::{CodeChange, FileEdit, FileState, FileVersion};
 pub use coverage::{Coverage, Difference, ITSELF, Parts};
 pub use covers::{CoverEntry, CoverRecord, Covers, StoredText, StoredTexts};
 pub use cursor::Cursor;

@@ -8,7 +8,6 @@ use super::values::FieldValue;
 use crate::model::names::id_in_file_name;
 use crate::model::schema::SchemaChoice;
 use crate::model::{Code, EventKind, Kind, Part, Status};
-use crate::note::Parts;
 use crate::note::defect::Defect;
 use crate::note::fields::{Key, Metadata};
 use crate::note::json::{Json, Source};
@@ -16,6 +15,7 @@ use crate::note::lines::{LineIndex, Span};
 use crate::note::log::LogEntry;
 use crate::note::outline::Form;
 use crate::note::values::Text;
+use crate::note::{CodeState, Parts};
 
 /// What a task note and its mirror entry both say. Other notes use the parts they have.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -120,6 +120,20 @@ impl Note {
         self.kind == Some(kind)
     }
 
+    /// Whether it is a task or an item.
+    pub fn is_work(&self) -> bool {
+        self.is(Kind::Task) || self.is(Kind::Item)
+    }
+
+    pub fn submitted_code(&self) -> Option<&CodeState> {
+        self.submission()?.details.code.as_deref()
+    }
+
+    /// Where its code stood at the last move that recorded that.
+    pub fn last_code(&self) -> Option<&CodeState> {
+        self.state_events().rev().find_map(|(_, event)| event.details.code.as_deref())
+    }
+
     pub fn fatal_defect(&self) -> Option<&Defect> {
         self.defects.iter().find(|defect| defect.is_fatal())
     }
@@ -144,6 +158,21 @@ impl Note {
         self.log.iter().enumerate().filter(|(_, event)| event.is_state_event)
     }
 
+    /// How many of `other`'s events this log lacks.
+    pub fn count_missing(&self, other: &[LogEntry]) -> usize {
+        let shared =
+            other.iter().zip(&self.log).take_while(|(theirs, own)| theirs.is_same_event(own)).count();
+        let mut rest: Vec<_> = self.log[shared..].iter().collect();
+        let mut missing = 0;
+        for theirs in other[shared..].iter().rev() {
+            match rest.iter().rposition(|own| theirs.is_same_event(own)) {
+                Some(at) => drop(rest.remove(at)),
+                None => missing += 1,
+            }
+        }
+        missing
+    }
+
     /// The last rejection, unless an approval came after it.
     pub fn rejection(&self) -> Option<&LogEntry> {
         let (_, last) = self.decisions().rfind(|(_, event)| !event.is(EventKind::ApprovalConfirmed))?;
@@ -160,7 +189,7 @@ impl Note {
         let kind = self.kind?;
         let is_at_gate =
             |event: &&LogEntry| event.status.is_some_and(|status| kind.gate_state(status).is_some());
-        self.state_events().map(|(_, event)| event).rfind(is_at_gate)
+        self.state_events().map(|(_, event)| event).filter(|event| !event.resumes()).rfind(is_at_gate)
     }
 
     /// A task that was taken out of the plan. Any move away from `stale` brings it back.

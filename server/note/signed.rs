@@ -34,7 +34,7 @@ impl Note {
             true => json!("unknown"),
             false => covers.entries.iter().map(signed_entry).collect(),
         });
-        let message = json!({
+        let mut message = json!({
             "version": 1,
             "workflow": workflow,
             "note": [self.kind, self.id(), self.metadata.created_at.map(spell_time)],
@@ -49,6 +49,9 @@ impl Note {
             "task": details.rare().task,
             "covers": covers,
         });
+        if let Some(change) = &details.rare().code_change {
+            message["codeChange"] = Fingerprint::v1(change).to_string().into();
+        }
         message.to_string()
     }
 }

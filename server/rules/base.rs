@@ -6,6 +6,7 @@ use super::RULES;
 pub use super::codes::config_weakened::{config_weakened, moved_under_weaker_config};
 pub use super::codes::gate_weakened::{gate_weakened, item_gate_shed};
 pub use super::codes::history_rewritten::history_rewritten;
+pub use super::codes::unapproved_code::{WayOut, unapproved_code};
 use crate::config::{Config, stricter_level};
 use crate::model::{Code, Severity};
 use crate::note::Span;

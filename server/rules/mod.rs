@@ -21,6 +21,8 @@ pub use rule::Rule;
 use self::facts::Facts;
 use self::rule::Findings;
 use crate::engine::Group;
+use crate::index::Rollback;
+use crate::model::Code;
 
 /// Everything that is wrong in one group, by path and position, at the levels that the config gives.
 pub fn check<'a>(group: &Group<'a>) -> Vec<Diagnostic<'a>> {
@@ -45,5 +47,8 @@ pub fn unconfigured<'a>(group: &Group<'a>) -> Vec<Diagnostic<'a>> {
         (rule.check)(&facts, &mut findings);
         diagnostics.append(&mut findings.diagnostics);
     }
+    // Its text is only the backup's.
+    diagnostics
+        .retain(|found| found.file.rollback != Some(Rollback::File) || found.code == Code::EventsRemoved);
     diagnostics
 }

@@ -7,6 +7,7 @@ use super::text_file::{target_of, with_paragraph};
 use super::{Outcome, Setup, Step, instructions, json};
 
 const HOOK: &str = "agent-notes hook claude";
+const OWN_TOOLS: &str = "mcp__agent-notes__.*";
 const EDIT_TOOLS: &str = "Edit|Write|MultiEdit";
 
 pub fn add_settings(root: &CstObject) -> Result<(), String> {
@@ -15,6 +16,7 @@ pub fn add_settings(root: &CstObject) -> Result<(), String> {
     let hooks = json::object(root, "hooks")?;
     add_hook(&hooks, "SessionStart", None)?;
     add_hook(&hooks, "PreToolUse", Some(EDIT_TOOLS))?;
+    add_hook(&hooks, "PreToolUse", Some(OWN_TOOLS))?;
     add_hook(&hooks, "PostToolUse", Some(EDIT_TOOLS))
 }
 
@@ -25,7 +27,13 @@ pub fn warning_about(text: &str) -> Option<&'static str> {
 
 fn add_hook(hooks: &CstObject, event: &str, matcher: Option<&str>) -> Result<(), String> {
     let groups = json::array(hooks, event)?;
-    if groups.to_serde_value().is_some_and(|groups| groups.to_string().contains(HOOK)) {
+    // The user may have given the hook for edits a matcher of their own.
+    let is_for_own_tools = |matcher: Option<&str>| matcher.is_some_and(|matcher| matcher.contains("mcp__"));
+    let is_there = |group: &serde_json::Value| {
+        group.to_string().contains(HOOK)
+            && is_for_own_tools(group["matcher"].as_str()) == is_for_own_tools(matcher)
+    };
+    if groups.to_serde_value().is_some_and(|groups| groups.as_array().into_iter().flatten().any(is_there)) {
         return Ok(());
     }
     // A binary that is too old to know `hook` exits with 2, which would block every edit.

@@ -43,6 +43,10 @@ impl Committed {
         self.failure.get().map(String::as_str)
     }
 
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.tree.keys().map(PathBuf::as_path)
+    }
+
     /// Each Markdown file that is a symlink, and where it leads.
     pub fn links(&self) -> impl Iterator<Item = (&Path, PathBuf)> {
         self.tree.iter().filter_map(|(path, entry)| match entry {
@@ -94,6 +98,10 @@ pub fn is_walked(root: &Path, file: &Path) -> bool {
 }
 
 impl Files for Committed {
+    fn is_working_tree(&self) -> bool {
+        false
+    }
+
     fn read(&self, path: &Path) -> io::Result<String> {
         match self.target(path) {
             Target::Blob(blob) => self.text(path, blob),

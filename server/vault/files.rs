@@ -24,6 +24,10 @@ pub trait Files: Send + Sync {
 
     /// Every folder at or under `roots` that holds Markdown, other than what is hidden or ignored.
     fn walk(&self, roots: &[PathBuf]) -> Vec<Listing>;
+
+    fn is_working_tree(&self) -> bool {
+        true
+    }
 }
 
 pub struct Disk;

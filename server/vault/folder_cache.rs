@@ -61,7 +61,8 @@ impl FolderCache {
                 kept.index.remove(Path::new(&gone));
             }
         }
-        let index = kept.index.clone();
+        let mut index = kept.index.clone();
+        loader.gone_notes(&listing).into_iter().for_each(|file| index.insert(file));
         self.0.insert(folder.to_owned(), kept);
         index
     }

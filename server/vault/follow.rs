@@ -113,7 +113,7 @@ impl Follower {
         let (mut stale, mut new_folders, mut files) = (BTreeSet::new(), Vec::new(), Vec::new());
         for path in changed {
             tracing::trace!(?path, "changed");
-            let is_gone = self.watcher.is_watching(&path) && !path.exists();
+            let is_gone = (self.watcher.is_watching(&path) || self.listed.contains(&path)) && !path.exists();
             if is_gone || self.walked.contains(&path) || self.named.contains(&path) {
                 stale.extend(self.forget_folder(&path));
             }

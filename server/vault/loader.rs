@@ -62,11 +62,18 @@ impl Loader {
         if settings.excludes(path) {
             return None;
         }
-        let note = match self.files.read(path) {
-            Ok(text) => (self.read)(&Document::read(name_of(path), &text)?),
-            Err(error) => unreadable_note(path, &error)?,
+        let (note, rollback) = match self.files.read(path) {
+            Ok(text) => {
+                ((self.read)(&Document::read(name_of(path), &text)?), self.rollback_of(path, settings, &text))
+            }
+            Err(error) if error.kind() == ErrorKind::NotFound => return self.gone_note(path, settings),
+            Err(error) => (unreadable_note(path, &error)?, None),
         };
-        Some(NoteFile { link_target: file.link_target.clone(), ..NoteFile::new(path, settings, note) })
+        Some(NoteFile {
+            link_target: file.link_target.clone(),
+            rollback,
+            ..NoteFile::new(path, settings, note)
+        })
     }
 
     /// The notes among the files, by name.
@@ -79,6 +86,7 @@ impl Loader {
             0..SHARE => listing.files.iter().filter_map(load).collect(),
             _ => listing.files.par_iter().filter_map(load).collect(),
         };
+        notes.extend(self.gone_notes(listing));
         notes.sort_by_cached_key(|file| CompactString::from(file.name()));
         notes
     }

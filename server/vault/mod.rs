@@ -1,5 +1,6 @@
 //! The notes as files: finding, reading, watching and writing them.
 
+pub mod backup;
 mod committed;
 mod files;
 mod folder_cache;
@@ -19,6 +20,8 @@ pub mod policies;
 pub mod presence;
 mod project;
 mod replaced;
+mod rollback;
+pub mod sparse;
 #[cfg(any(windows, target_os = "macos", test))]
 mod spelling;
 pub mod store;

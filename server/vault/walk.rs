@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use ignore::WalkBuilder;
 use rustc_hash::FxHashSet;
 
+use super::backup;
 use crate::git;
 use crate::model::paths::{is_markdown, name_of};
 use crate::vault::{ListedFile, Listing};
@@ -29,6 +30,7 @@ pub(super) fn is_git_index(path: &Path) -> bool {
 /// Every folder at or under `roots` that holds Markdown, and the files that were found only because git tracks them.
 /// `enter` sees each folder before its files.
 pub(super) fn walk(roots: &[PathBuf], mut enter: impl FnMut(&Path)) -> (Vec<Listing>, Vec<PathBuf>) {
+    let named = roots;
     let roots: Vec<_> = roots.iter().filter_map(|root| dunce::canonicalize(root).ok()).collect();
     let (mut listings, tracked) = std::thread::scope(|threads| {
         let tracked = threads.spawn(|| roots.iter().flat_map(|root| tracked_under(root)).collect::<Vec<_>>());
@@ -44,6 +46,11 @@ pub(super) fn walk(roots: &[PathBuf], mut enter: impl FnMut(&Path)) -> (Vec<List
             let is_link = path.is_symlink();
             files.push(ListedFile::on_disk(path, is_link));
         }
+    }
+    // Git may have taken a whole folder of notes away.
+    for root in named {
+        let gone = backup::folders_under(root, listings.keys());
+        listings.extend(gone.into_iter().map(|folder| (folder, Vec::new())));
     }
     (listings.into_iter().map(|(folder, files)| Listing { folder, files }).collect(), tracked)
 }

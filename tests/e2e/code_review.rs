@@ -248,7 +248,7 @@ fn without_git_a_move_works_and_a_review_says_why_it_has_no_code() {
 }
 
 #[test]
-fn after_a_rejection_the_whole_task_still_counts_from_its_first_start() {
+fn what_the_target_has_already_is_not_shown_again() {
     let project = Project::started();
     project.commit("work", "first.rs", "first\n");
     project.submit();
@@ -262,7 +262,7 @@ fn after_a_rejection_the_whole_task_still_counts_from_its_first_start() {
     project.advance_in("work", "T001", &["running"]);
     project.commit("work", "second.rs", "second\n");
     project.submit();
-    assert_eq!(project.files("whole"), ["first.rs", "second.rs"]);
+    assert_eq!(project.files("whole"), ["second.rs"]);
     assert_eq!(project.files("sinceRejection"), ["second.rs"]);
     let patch = project.diff(&["--since-rejection"]);
     assert!(patch.contains("+second") && !patch.contains("first"), "{patch}");

@@ -218,3 +218,21 @@ fn noteds_policy_is_kept_and_guarded() {
     assert!(told.contains("I003") && !told.contains("WF001"), "{told}");
     assert_has(write(&vault, ".noted/mcp-policy.yaml", ""), &["config"]);
 }
+
+#[test]
+fn our_tools_are_told_the_worktree_unless_the_agent_has_named_one() {
+    let vault = Vault::example();
+    let call = |tool: &str, input: Value| {
+        hook(&vault, "PreToolUse", json!({ "tool_name": tool, "tool_input": input }))
+    };
+    let own = "mcp__agent-notes__advance_agent_state";
+    assert_eq!(call(own, json!({ "to": "review" })), Value::Null);
+    vault.git(&["init"]);
+    let answer = call(own, json!({ "to": "review" }));
+    assert_eq!(
+        answer,
+        json!({ "hookEventName": "PreToolUse", "updatedInput": { "to": "review", "worktree": vault.root } })
+    );
+    assert_eq!(call(own, json!({ "worktree": "/elsewhere" })), Value::Null);
+    assert_eq!(call("mcp__other__advance_agent_state", json!({})), Value::Null);
+}

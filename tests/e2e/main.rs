@@ -13,6 +13,10 @@ mod base;
 mod board_filter;
 mod cascades;
 mod clients;
+#[cfg(unix)]
+mod code_gate;
+#[cfg(unix)]
+mod code_histories;
 mod code_review;
 mod command_line;
 mod editing;
@@ -44,11 +48,15 @@ mod report;
 mod review_display;
 mod revisions;
 mod rework;
+#[cfg(unix)]
+mod rollbacks;
 mod rules;
 mod search;
 mod sections;
 #[cfg(unix)]
 mod signatures;
+#[cfg(unix)]
+mod submissions;
 mod support;
 mod trees;
 mod undone_writes;

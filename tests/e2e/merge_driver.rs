@@ -106,3 +106,34 @@ fn a_missing_file_is_named_and_ours_stays() {
     assert_eq!((ran.code, vault.read("./ours").as_str()), (2, "text"));
     assert_has(ran.stderr, &["`nowhere` cannot be read"]);
 }
+
+#[test]
+fn a_branch_goes_on_after_its_squash() {
+    for vault in FORMS.map(repository) {
+        vault.git(&["switch", "-c", "side"]);
+        vault.walk("T001", &["ready", "claimed"]);
+        commit(&vault);
+        vault.git(&["switch", "main"]);
+        vault.git(&["merge", "--squash", "side"]);
+        commit(&vault);
+        vault.git(&["switch", "side"]);
+        vault.walk("T001", &["running", "review"]);
+        commit(&vault);
+        vault.git(&["switch", "main"]);
+        vault.git(&["merge", "--no-edit", "side"]);
+        assert_eq!(vault.statuses("T001"), ["review"; 2]);
+        vault.ok(&["check", "--deny-warnings", "--base", "HEAD^1"]);
+    }
+}
+
+#[test]
+fn the_revert_of_a_move_that_the_log_keeps_is_left_to_a_person() {
+    for vault in FORMS.map(repository) {
+        vault.walk("T001", &["ready"]);
+        commit(&vault);
+        Agent::start(&vault).call("append_agent_event", json!({ "name": "T001", "event_type": "Remark" }));
+        commit(&vault);
+        vault.git(&["-c", "alias.try=!git revert --no-edit HEAD~1; test $? = 1", "try"]);
+        assert_has(vault.run(&["check"]).stdout, &["merge_conflict"]);
+    }
+}

@@ -44,7 +44,7 @@ fn text_reads_back_however_it_came_in() {
         agent.call("advance_agent_state", json!({ "name": "WF001", "to": "awaiting_plan_approval" }));
         let review = vault.json(&["review", &vault.name("WF001"), "--json"]);
         assert_has(column(&review["parts"], "text").join("\n"), &[stored]);
-}
+    }
 }
 
 #[test]

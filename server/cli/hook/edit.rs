@@ -24,6 +24,12 @@ impl ToolCall {
         self.tool_input["file_path"].as_str().filter(|_| edits)
     }
 
+    /// The arguments, if it calls one of these tools of ours. A plugin's server has a longer prefix.
+    pub fn input_of_own_tool(&self, tools: &[&str]) -> Option<&serde_json::Map<String, Value>> {
+        let (_, tool) = self.tool_name.strip_prefix("mcp__")?.rsplit_once("agent-notes__")?;
+        self.tool_input.as_object().filter(|_| tools.contains(&tool))
+    }
+
     /// `None` when the tool would refuse the call itself.
     pub fn text_after(&self, before: &str) -> Option<String> {
         if self.tool_name == "Write" {

@@ -13,7 +13,9 @@ use serde_json::{Value, json};
 use self::edit::ToolCall;
 use super::terminal;
 use crate::cli::terminal::CannotRun;
+use crate::mcp::TOOLS_WITH_WORKTREE;
 use crate::ops::show::check::ListedDiagnostic;
+use crate::ops::show::code::Caller;
 use crate::ops::show::direct_edit::EditedFile;
 
 /// How many lines of one list go into the agent's context.
@@ -48,7 +50,7 @@ fn serve() -> Result<(), CannotRun> {
     let event: Event = serde_json::from_str(&input).map_err(|error| unreadable(error.to_string()))?;
     let answer = match event.hook_event_name.as_str() {
         "SessionStart" => session::summary(&event.cwd)?.map(context),
-        "PreToolUse" => before_edit(&event),
+        "PreToolUse" => before_edit(&event).or_else(|| with_worktree(&event)),
         "PostToolUse" => after_edit(&event),
         _ => None,
     };
@@ -70,6 +72,19 @@ fn before_edit(event: &Event) -> Option<Value> {
     let file = edited_file(event)?;
     let reason = file.objection(&event.call.text_after(&file.text)?)?;
     Some(json!({ "permissionDecision": "deny", "permissionDecisionReason": reason }))
+}
+
+/// Claude Code keeps its MCP server when it enters a worktree, and shares it with its subagents.
+fn with_worktree(event: &Event) -> Option<Value> {
+    let mut input = event.call.input_of_own_tool(TOOLS_WITH_WORKTREE)?.clone();
+    // A shell that has gone into a submodule or another repository says nothing of where the work is.
+    let project = std::env::var_os("CLAUDE_PROJECT_DIR").map_or_else(|| event.cwd.clone(), PathBuf::from);
+    Caller::in_worktree(&event.cwd, &project).ok()?;
+    if input.get("worktree").and_then(Value::as_str).is_some_and(|given| !given.is_empty()) {
+        return None;
+    }
+    input.insert("worktree".into(), event.cwd.to_str()?.into());
+    Some(json!({ "updatedInput": input }))
 }
 
 fn after_edit(event: &Event) -> Option<Value> {

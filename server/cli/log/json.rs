@@ -19,6 +19,7 @@ pub struct JsonReport<'a> {
     approved: Vec<Entry<'a>>,
     rejected: Vec<Entry<'a>>,
     waiting: Vec<Entry<'a>>,
+    unmerged: Vec<Unmerged<'a>>,
     workflows: Vec<Workflow<'a>>,
     agents: Vec<Agent<'a>>,
 }
@@ -46,6 +47,13 @@ struct Entry<'a> {
     remarks: &'a [Remark],
     #[serde(skip_serializing_if = "Option::is_none")]
     waiting_seconds: Option<i64>,
+}
+
+#[derive(Serialize)]
+struct Unmerged<'a> {
+    path: String,
+    id: &'a str,
+    title: &'a str,
 }
 
 #[derive(Serialize)]
@@ -77,6 +85,7 @@ impl<'a> JsonReport<'a> {
             title: board.title,
             counts: board.counts,
         };
+        let unmerged = report.boards.iter().flat_map(|board| &board.unmerged);
         JsonReport {
             since: since.map(spell_time),
             finished: list(&[Outcome::Finished]),
@@ -84,6 +93,9 @@ impl<'a> JsonReport<'a> {
             approved: list(&[Outcome::Approved]),
             rejected: list(&[Outcome::Rejected]),
             waiting: list(&[Outcome::Waiting]),
+            unmerged: unmerged
+                .map(|file| Unmerged { path: shown(&file.path), id: file.id(), title: &file.note.node.title })
+                .collect(),
             workflows: report.boards.iter().map(workflow).collect(),
             agents: report.agents.iter().map(|(name, counts)| Agent { name, counts }).collect(),
         }

@@ -62,9 +62,20 @@ fn board_section(board: &BoardReport, now: &ZonedDateTime, markup: Markup) -> St
         true => format!("Items in {}", shown(board.path)),
         false => format!("{} {}", board.id, board.title),
     };
-    let heading = format!("{}: {}", markup.text(name.trim()), totals(&board.counts).join(", "));
+    let mut totals = totals(&board.counts);
+    totals.extend((!board.unmerged.is_empty()).then(|| format!("{} not merged", board.unmerged.len())));
+    let heading = format!("{}: {}", markup.text(name.trim()), totals.join(", "));
     let mut section = format!("\n{}", markup.heading(2, &heading));
     board.entries.iter().for_each(|entry| write_entry(&mut section, entry, now, markup));
+    for file in &board.unmerged {
+        let _ = writeln!(
+            section,
+            "{}not merged: {} {}",
+            markup.bullets().0,
+            markup.text(file.id()),
+            markup.text(&file.note.node.title)
+        );
+    }
     section
 }
 

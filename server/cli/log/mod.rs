@@ -43,7 +43,8 @@ pub fn run(arguments: &Arguments) -> Exit {
     let now = ZonedDateTime::now();
     let since = arguments.since.as_deref().map(|text| parse_since(text, &now)).transpose();
     let since = since.map_err(|refusal| CannotRun(refusal.message))?;
-    let selection = names::live_notes(arguments.path.as_deref(), Loader::disk().without_lines())?;
+    let selection =
+        names::live_notes_with_branches(arguments.path.as_deref(), Loader::disk().without_lines())?;
     let report = report::report(&selection, since);
     match if arguments.json { Format::Json } else { arguments.format } {
         Format::Text => terminal::print(&lines::write(&report, since, &now, Markup::Terminal))?,

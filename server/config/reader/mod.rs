@@ -9,8 +9,6 @@ mod values;
 use std::path::{Component, PathBuf};
 use std::sync::Arc;
 
-use globset::{Glob, GlobSetBuilder};
-pub(super) use size::excess;
 use ssh_key::PublicKey;
 use values::{Reader, Yaml, get};
 
@@ -18,7 +16,9 @@ use super::Config;
 use super::keys::{Shape, note_limits, root};
 use crate::model::approvers::Approvers;
 use crate::model::schema::LimitMode;
-use crate::model::{Code, Gate, PlanChanges, Severity, Worktrees};
+use crate::model::{Code, Gate, Globs, PlanChanges, Severity, Worktrees};
+
+pub(super) use size::excess;
 
 pub fn read(text: &str) -> Config {
     let mut reader = Reader::new(text);
@@ -55,18 +55,23 @@ impl Reader<'_> {
             .and_then(|value| self.choice(value, "a way to use worktrees", Worktrees::ALL));
         config.notes_dir = self.notes_dir(top);
         config.approvers = self.approvers(top).map(Arc::new);
-        let mut globs = GlobSetBuilder::new();
-        for (pattern, node) in self.texts(top, root::EXCLUDE) {
-            let pattern = pattern.trim_start_matches("./").trim_matches('/');
-            config.exclude_patterns.push(pattern.to_owned());
-            match Glob::new(pattern) {
-                Ok(glob) => drop(globs.add(glob)),
-                Err(error) => self.report(node, format!("This is not a valid glob: {}.", error.kind())),
-            }
-        }
-        config.exclude = globs.build().unwrap_or_default();
+        config.target_branch =
+            get(top, root::TARGET_BRANCH).and_then(|value| self.text(value, "`target_branch`"));
+        config.exclude = self.globs(top, root::EXCLUDE);
+        config.code_exempt = self.globs(top, root::CODE_EXEMPT);
         self.check_keys(top, Shape::Object(root::KEYS));
         config
+    }
+
+    fn globs(&mut self, top: &Yaml, key: &str) -> Globs {
+        let mut globs = Vec::new();
+        for (pattern, node) in self.texts(top, key) {
+            match Globs::parse(&pattern) {
+                Ok(glob) => globs.push(glob),
+                Err(message) => self.report(node, message),
+            }
+        }
+        Globs::new(globs)
     }
 
     fn notes_dir(&mut self, top: &Yaml) -> Option<PathBuf> {

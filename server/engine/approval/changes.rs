@@ -101,10 +101,17 @@ impl<'a> Group<'a> {
             .filter(move |change| change.waits && (change.decided.is_same(file) || is_its_own(change)))
     }
 
+    /// Whether a decision on it would be about a change, of text or of code.
+    pub fn has_change(&self, file: &NoteFile) -> bool {
+        self.changes_to_decide(file).next().is_some() || self.later_code(file).is_some()
+    }
+
     /// Whether the inbox lists it for a change. A workflow is listed only for what no task is listed for.
     pub fn shows_change(&self, file: &NoteFile) -> bool {
-        self.changes_to_decide(file)
-            .any(|change| change.file.is_same(file) || change.subject == Subject::Submission)
+        self.later_code(file).is_some()
+            || self
+                .changes_to_decide(file)
+                .any(|change| change.file.is_same(file) || change.subject == Subject::Submission)
     }
 
     fn lowered_mode(&self) -> Option<PendingChange<'a>> {

@@ -126,10 +126,10 @@ impl<'a> Group<'a> {
         earlier.coverage.with_ids_of(now, |id| self.node(id).is_some())
     }
 
-    /// A hash of what a decision on this note covers in other notes. `None` when there is nothing to decide.
+    /// A hash of what a decision on this note covers outside it. `None` when there is nothing to decide.
     pub fn coverage_revision(&self, file: &NoteFile) -> Option<u64> {
         if !file.note.is(Kind::Workflow) {
-            return None;
+            return self.later_code(file).map(|code| xxhash_rust::xxh3::xxh3_64(code.commit.as_bytes()));
         }
         let gate = self.gate_to_decide(file).or_else(|| self.gate_to_confirm(file))?;
         let mut hasher = xxhash_rust::xxh3::Xxh3::new();
@@ -153,8 +153,7 @@ impl<'a> Group<'a> {
 
     /// The gate that approving the note would decide for the user. A change comes before the gate of its status.
     pub fn gate_to_decide(&self, file: &NoteFile) -> Option<Gate> {
-        let change = self.changes_to_decide(file).next().map(|_| Gate::Change);
-        change.or_else(|| self.gate_of_status(file))
+        self.has_change(file).then_some(Gate::Change).or_else(|| self.gate_of_status(file))
     }
 
     /// The mode under which the user last approved anything here.
@@ -210,7 +209,7 @@ fn is_reviewed(part: &Part) -> bool {
 
 /// Whether the note is still where the approval at this place in its log put it. Work that is taken up again
 /// is free to change.
-pub(super) fn rests_on(file: &NoteFile, approval: usize) -> bool {
+pub(in crate::engine) fn rests_on(file: &NoteFile, approval: usize) -> bool {
     let is_past_gate = |status: Option<Status>| match file.note.kind {
         Some(Kind::Workflow) => matches!(status, Some(Status::AwaitingOutputApproval | Status::Done)),
         Some(Kind::Run) => status.is_some_and(|status| status != Status::Cancelled),

@@ -8,4 +8,5 @@ mod signatures;
 mod undo;
 
 pub use changes::PendingChange;
+pub(super) use coverage::rests_on;
 pub use undo::{decision_to_undo, last_decided};

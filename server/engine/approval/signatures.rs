@@ -31,6 +31,7 @@ impl<'a> Group<'a> {
         match event.kind {
             Some(EventKind::GateApproved) if event.is_decision => {
                 event.details.covers.is_some()
+                    || event.details.rare().code_change.is_some()
                     || gate_of(note, event).is_some_and(|gate| required.contains(gate))
             }
             Some(EventKind::ChangeApproved | EventKind::ApprovalConfirmed) => event.is_decision,

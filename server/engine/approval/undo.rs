@@ -57,7 +57,8 @@ where
     if !group.vouches_for(decided) {
         return Some(decided);
     }
-    if !decision.kind.is_some_and(EventKind::is_approval) {
+    let is_of_later_code = decision.details.code.is_some();
+    if !decision.kind.is_some_and(EventKind::is_approval) || is_of_later_code {
         return None;
     }
     let rests_on_it = |other: &NoteFile| match decision.details.gate {

@@ -43,6 +43,7 @@ impl Workspace {
         if let Some((_, closed)) = closed {
             buffer.continue_from(closed);
         }
+        buffer.rollback = self.loader.rollback_at(&path);
         self.buffers.insert(path.clone(), buffer);
         self.follow_buffer(&mut state, &path);
     }

@@ -24,6 +24,10 @@ impl Workspace {
     /// Indexes what was read from disk. An open buffer stays on top, and learns what is under it.
     pub(super) fn index_file(&self, state: &mut State, path: &Path, file: Option<NoteFile>) {
         if self.compare_with_disk(path) {
+            let rollback = file.map_or_else(|| self.loader.rollback_at(path), |file| file.rollback);
+            if let Some(mut buffer) = self.buffers.get_mut(path) {
+                buffer.rollback = rollback;
+            }
             return self.index_buffer(state, path);
         }
         let Some(mut file) = file else { return state.remove(path) };
@@ -103,7 +107,7 @@ impl Workspace {
 }
 
 fn is_unchanged(old: &NoteFile, new: &NoteFile) -> bool {
-    (old.save_state, old.removed) == (new.save_state, new.removed)
+    (old.save_state, old.removed, old.rollback) == (new.save_state, new.removed, new.rollback)
         && Arc::ptr_eq(&old.settings, &new.settings)
         && old.link_target == new.link_target
         && old.note == new.note

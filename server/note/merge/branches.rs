@@ -4,12 +4,13 @@
 use rustc_hash::FxHashSet;
 use serde_json::Value;
 
-use crate::model::EventKind;
+use super::restore::with_state_of;
+use crate::model::{EventKind, Kind};
 use crate::note::merge::Merged;
 use crate::note::merge::lines::marked_conflict;
 use crate::note::merge::restore::sound_document;
 use crate::note::merge::three_way::{merge_notes, styled_like, with_plain_lines};
-use crate::note::{Document, LogEntry, Note, parts_of_entry};
+use crate::note::{Change, Document, Draft, Entry, Key, LogEntry, Note, Pointer, parts_of_entry};
 
 pub struct BranchMerge {
     pub merged: Merged,
@@ -21,6 +22,7 @@ const APPROVED_OTHER_CONTENT: &str =
     "One side has an approval without fingerprints, and the other changed what was approved.";
 const RENAMED_UNDER_EVENTS: &str =
     "One side changed the note's id, and the other logged events under the old one.";
+const MOVE_REVERTED: &str = "One side takes back a move that the log keeps, as a revert does. Keep the status that the log ends with.";
 const NOT_BY_PARTS: &str = "The two sides do not fit together into a sound note with all their events.";
 
 /// `None` unless all three texts are sound notes.
@@ -35,6 +37,7 @@ pub fn merge_branches(name: &str, base: &str, ours: &str, theirs: &str) -> Optio
     let doubt = doubt_about(&base_note, &our_note, &their_note)
         .or_else(|| doubt_about(&base_note, &their_note, &our_note));
 
+    let base_text = newest_shared_state(name, &documents).unwrap_or_else(|| base_text.clone());
     let merged = merge_notes(name, &base_text, &our_text, &their_text, doubt.is_some());
     let is_usable = |merged: &Merged| merged.has_conflicts || keeps_events(name, &merged.text, &documents);
     let Some(merged) = merged.filter(is_usable) else {
@@ -42,12 +45,55 @@ pub fn merge_branches(name: &str, base: &str, ours: &str, theirs: &str) -> Optio
         let merged = styled_like(ours, Merged { text, has_conflicts: true });
         return Some(BranchMerge { merged, doubt: Some(NOT_BY_PARTS) });
     };
-    Some(BranchMerge { merged: styled_like(ours, merged), doubt })
+    Some(BranchMerge { doubt: doubt.filter(|_| merged.has_conflicts), merged: styled_like(ours, merged) })
+}
+
+/// The base with the moves that both sides have. After a squash or a cherry-pick, git's base lacks them.
+fn newest_shared_state(name: &str, sides: &[Document; 3]) -> Option<String> {
+    let [base, ours, theirs] = sides.each_ref().map(Document::note);
+    let is_step = |event: &&LogEntry| {
+        event.is_state_event || event.is_decision || event.is(EventKind::DecisionWithdrawn)
+    };
+    let has_steps_of = |note: &Note, other: &Note| {
+        note.count_missing(&other.log.iter().filter(is_step).cloned().collect::<Vec<_>>()) == 0
+    };
+    let lagging =
+        [(&ours, &theirs, &sides[1]), (&theirs, &ours, &sides[2])].into_iter().find(|(own, other, _)| {
+            !has_steps_of(&base, own) && has_steps_of(other, own) && !has_steps_of(own, other)
+        });
+    let text = match lagging {
+        Some((_, _, document)) => with_state_of(name, sides[0].text, document.text)?,
+        None => sides[0].text.to_owned(),
+    };
+    let changes: Vec<_> =
+        base.tasks.iter().filter_map(|entry| earlier_mirror_status(entry, [&ours, &theirs])).collect();
+    Some(Draft::new(&sound_document(name, &text)?, &changes)?.text)
+}
+
+/// Where both sides changed a task's status in the mirror, the later status wins. A real conflict shows in the task.
+fn earlier_mirror_status(entry: &Entry, sides: [&Note; 2]) -> Option<Change> {
+    let status_in = |note: &Note| {
+        Kind::Task.status(note.tasks.iter().find(|own| own.id.value == entry.id.value)?.status.as_str())
+    };
+    let [ours, theirs] = [status_in(sides[0])?, status_in(sides[1])?];
+    let earlier = Kind::Task.statuses().find(|status| [ours, theirs].contains(status))?;
+    let both_changed = ours != theirs && [ours, theirs].iter().all(|own| own.name() != entry.status.as_str());
+    both_changed.then(|| {
+        Change::Set(
+            Pointer { entry: Some(entry.id.value.to_string()), key: Key::Status },
+            earlier.name().into(),
+        )
+    })
 }
 
 /// Whether the events that only `own` has would mean something else beside the changes of `other`.
 fn doubt_about(base: &Note, own: &Note, other: &Note) -> Option<&'static str> {
     let has = |note: &Note, event: &LogEntry| note.log.iter().any(|known| known.is_same_event(event));
+    let has_gone_back =
+        own.status() != base.status() && own.state_events().all(|(_, event)| has(base, event));
+    if has_gone_back && base.state_events().any(|(_, event)| !has(own, event) && has(other, event)) {
+        return Some(MOVE_REVERTED);
+    }
     let added: Vec<_> = own.log.iter().filter(|event| !has(base, event) && !has(other, event)).collect();
 
     let has_other_content = !has_same_content(other, base) && !has_same_content(other, own);

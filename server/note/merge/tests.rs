@@ -283,7 +283,10 @@ proptest! {
         for part in our_parts.iter().chain(&their_parts).chain([&first_event]) {
             prop_assert_eq!(merged.text.matches(part.as_str()).count(), 1, "{} in {}", part, merged.text);
         }
-        prop_assert_eq!(&merge_branches(NAME, &base, &ours, &theirs).unwrap().merged, &merged);
+        // Between branches, two statuses of one task in the mirror are no conflict.
+        if !merged.has_conflicts {
+            prop_assert_eq!(&merge_branches(NAME, &base, &ours, &theirs).unwrap().merged, &merged);
+        }
         let reversed = merge(NAME, &base, &theirs, &ours);
         prop_assert_eq!(merged.has_conflicts, reversed.has_conflicts);
         if !merged.has_conflicts {

@@ -8,11 +8,11 @@ use jiff::Timestamp;
 use super::elsewhere::{add_twins, holders_for};
 use super::surface::Surface;
 use crate::engine::Group;
-use crate::index::{Index, NoteFile};
+use crate::index::{BranchStates, Index, NoteFile, Rollback};
 use crate::model::paths::name_of;
-use crate::model::{Kind, Reason, Refusal};
+use crate::model::{Code, Kind, Reason, Refusal};
 use crate::note::{Document, Note, revision};
-use crate::vault::{Disk, Files, Loader, unreadable_note};
+use crate::vault::{Disk, Files, ListedFile, Loader, unreadable_note};
 
 pub struct LoadedNote {
     index: Index,
@@ -28,7 +28,7 @@ pub trait Texts {
 impl LoadedNote {
     pub fn at(surface: &dyn Surface, path: &Path) -> Result<LoadedNote, Refusal> {
         let loader = Loader::disk();
-        let text = read_text(path)?;
+        let text = read_text(path).or_else(|refusal| text_of_gone_note(path).ok_or(refusal))?;
         let note = document_in(&loader, path, &text)?.note();
         let read = |folders: &[PathBuf]| {
             let mut index = index_of(surface, &loader, folders);
@@ -43,6 +43,10 @@ impl LoadedNote {
         add_twins(&mut index, &loader, path);
         index.holders = holders_for(&loader, index.get(path).into_iter(), Timestamp::now());
         Ok(LoadedNote { index, path: path.to_owned(), text })
+    }
+
+    pub fn set_branches(&mut self, states: BranchStates) {
+        self.index.branches = states;
     }
 
     pub fn note(&self) -> Result<(Group<'_>, &NoteFile, Document<'_>), Refusal> {
@@ -94,7 +98,15 @@ pub fn put(index: &mut Index, loader: &Loader, path: &Path, note: Note) {
     if let Some(target) = link_target.as_deref().filter(|target| index.get(target).is_some()) {
         index.insert(NoteFile::new(target, &loader.settings_of_file(target), note.clone()));
     }
-    index.insert(NoteFile { link_target, ..NoteFile::new(path, &loader.settings_of_file(path), note) });
+    let rollback = index
+        .get(path)
+        .and_then(|file| file.rollback)
+        .filter(|own| *own == Rollback::File || !loader.is_restored(path, &note));
+    index.insert(NoteFile {
+        link_target,
+        rollback,
+        ..NoteFile::new(path, &loader.settings_of_file(path), note)
+    });
 }
 
 pub fn read_text(path: &Path) -> Result<String, Refusal> {
@@ -106,8 +118,14 @@ pub fn read_text(path: &Path) -> Result<String, Refusal> {
     })
 }
 
+/// Its backup, if git has taken it away.
+fn text_of_gone_note(path: &Path) -> Option<String> {
+    let loader = Loader::disk();
+    Some(loader.backup_of(path)?.text).filter(|_| loader.rollback_at(path) == Some(Rollback::File))
+}
+
 pub fn unchanged_text(file: &NoteFile) -> Result<String, Refusal> {
-    let text = read_text(&file.path)?;
+    let text = read_text(&file.path).or_else(|refusal| text_of_gone_note(&file.path).ok_or(refusal))?;
     if revision(&text) == file.note.revision { Ok(text) } else { Err(stale(&file.path)) }
 }
 
@@ -119,6 +137,11 @@ pub fn document_in<'a>(loader: &Loader, path: &'a Path, text: &'a str) -> Result
 }
 
 pub fn not_a_note(path: &Path) -> Refusal {
+    let gone =
+        (!Disk.exists(path)).then(|| Loader::disk().note(&ListedFile::on_disk(path.to_owned(), false)));
+    if let Some(message) = gone.flatten().and_then(|file| file.describe_rollback()) {
+        return Refusal::new(Code::EventsRemoved, message);
+    }
     let why = if Disk.exists(path) { "is not an agent note" } else { "does not exist" };
     Refusal::new(Reason::NotFound, format!("`{}` {why}.", name_of(path)))
 }

@@ -53,6 +53,8 @@ pub struct Inbox {
     pub waiting: Vec<Card>,
     pub ready: Vec<Card>,
     pub stuck: Vec<Card>,
+    /// Approved work whose code the target branch lacks.
+    pub unmerged: Vec<Card>,
     /// Only when it was asked for.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub archived: Vec<Card>,
@@ -142,6 +144,7 @@ impl Inbox {
             };
             tray.push(cards.card(file));
         }
+        self.unmerged.extend(group.unmerged().map(|file| cards.card(file)));
         if viewer.sees_archived {
             self.archived.extend(archived(group).map(|file| cards.card(file)));
         }

@@ -75,6 +75,9 @@ pub struct Card {
     /// It differs from what the user approved.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub changed: bool,
+    /// The user has approved its code, and the target branch lacks it.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub unmerged: bool,
     /// It was taken out of the plan.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub dropped: bool,
@@ -223,7 +226,8 @@ impl<'f, 'a> CardBuilder<'f, 'a> {
             remarks: remarks_on(group, file).into_iter().cloned().collect(),
             resubmitted: note.rejection().is_some_and(|event| event.is_state_event)
                 && group.waiting_at(file).is_some(),
-            changed: group.changes_to_decide(file).next().is_some(),
+            changed: group.has_change(file),
+            unmerged: group.is_unmerged(file),
             dropped: note.is_dropped(),
             archived: is_archived(group, file),
             archiving: self.viewer.actor.is_user().then(|| Archiving::offered(group, file)).flatten(),

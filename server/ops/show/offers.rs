@@ -93,8 +93,12 @@ pub fn confirmation(group: &Group, file: &NoteFile, action: &Move, to: Status) -
     if !file.note.is(Kind::Workflow) || to != Status::Done || file.note.status() == Some(to) {
         return None;
     }
-    let open = group.open_tasks();
-    let ids = list(open.iter().map(|node| node.id()), "and").replace('`', "");
-    let verb = if open.len() == 1 { "is" } else { "are" };
-    (!open.is_empty()).then(|| format!("Finish {name}, although {ids} {verb} not finished?"))
+    let although = |ids: Vec<&str>, what: &str| {
+        let verb = if ids.len() == 1 { "is" } else { "are" };
+        (!ids.is_empty()).then(|| format!("{} {verb} not {what}", list(ids, "and").replace('`', "")))
+    };
+    let open = although(group.open_tasks().iter().map(|node| node.id()).collect(), "finished");
+    let unmerged = although(group.unmerged().map(NoteFile::id).collect(), "merged");
+    let doubts: Vec<_> = open.into_iter().chain(unmerged).collect();
+    (!doubts.is_empty()).then(|| format!("Finish {name}, although {}?", doubts.join(", and ")))
 }

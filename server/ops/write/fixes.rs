@@ -3,6 +3,7 @@
 mod command;
 mod free_id;
 pub mod repair;
+pub mod rollback;
 mod safe;
 mod shared;
 #[cfg(test)]

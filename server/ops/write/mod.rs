@@ -19,6 +19,7 @@ mod request;
 pub mod revise;
 pub mod scaffold;
 pub mod sections;
+pub mod submit;
 #[cfg(test)]
 mod tests;
 mod transaction;

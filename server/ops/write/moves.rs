@@ -16,6 +16,9 @@ pub fn make_move(
     request: &Request,
 ) -> Result<Moved, Refusal> {
     transaction.read_leases(path)?;
+    if let Some(later) = request.reviewed.as_ref().and_then(|reviewed| reviewed.later.clone()) {
+        transaction.index.branches.entry(path.into()).or_default().later = Some(later);
+    }
     let (group, file) = transaction.subject(path)?;
     if let Some(event) = request.earlier_run(transaction, &file.note) {
         let from = event.details.from;
@@ -26,6 +29,10 @@ pub fn make_move(
         return Ok(Moved { from, replayed: true, ..Moved::of(transaction, path)? });
     }
     let mut conditions = group.conditions_of(file, transaction.now)?;
+    if request.is_submission {
+        let branch = request.code.as_ref().and_then(|code| code.as_ref().ok()?.branch.as_deref());
+        conditions = conditions.of_submission(&file.note, branch);
+    }
     conditions.stale = if matches!(action, Move::Advance(_)) {
         request.is_stale(file)
     } else {

@@ -4,8 +4,9 @@ use serde_json::Value;
 
 use crate::engine::{Decision, Group};
 use crate::index::NoteFile;
-use crate::model::{Gate, Kind, Mode, Refusal, Status};
+use crate::model::{EventKind, Gate, Kind, Mode, Refusal, Status};
 use crate::note::{Change, CodeState, Details, Key, RareDetails};
+use crate::ops::show::code::CodeReading;
 use crate::ops::write::approval::attach_covers;
 use crate::ops::write::{Request, Transaction};
 
@@ -19,12 +20,15 @@ pub(super) fn changes_in_group(
     mut details: Details,
 ) -> Result<Vec<Change>, Refusal> {
     details.from_illegal = group.has_illegal_status(file);
-    details.code = code_to_record(file, decision, request).map(Box::new);
+    let code = code_to_record(file, decision, request);
+    details.code = code.clone().and_then(Result::ok).map(Box::new);
+    let code_problem = code.and_then(Result::err).map(Into::into);
     let leases = file.leases_for(decision, transaction.now);
-    details.rare = RareDetails { leases, ..details.rare().clone() }.boxed();
+    details.rare = RareDetails { leases, code_problem, ..details.rare().clone() }.boxed();
     let policy = group.policy(file);
     if file.note.is(Kind::Item) {
         details.mode = policy.required().contains(Gate::Review).then_some(Mode::Review);
+        details.gate = (request.is_submission && decision.to == Status::Review).then_some(Gate::Review);
     } else {
         // Approving a plan accepts its mode too.
         let accepts_mode =
@@ -50,16 +54,24 @@ pub(super) fn changes_in_group(
     {
         attach_covers(event, transaction, file, subject, &group.coverage(file, subject, None))?;
     }
+    if decision.event == EventKind::GateApproved
+        && let Some(Change::Log(event)) = changes.last_mut()
+    {
+        request.attach_code_change(event, file.note.submitted_code());
+    }
     Ok(changes)
 }
 
-/// A task records the caller's code when work on it begins, and when the work is handed in.
-fn code_to_record(file: &NoteFile, decision: &Decision, request: &Request) -> Option<CodeState> {
-    let code = request.code.clone().filter(|_| file.note.is(Kind::Task))?;
+/// A task or an item records the caller's code when work on it begins, and when the work is handed in.
+fn code_to_record(file: &NoteFile, decision: &Decision, request: &Request) -> Option<CodeReading> {
+    let code = request.code.clone().filter(|_| file.note.is_work())?;
     match (decision.from, decision.to) {
-        (_, Status::Running) => Some(CodeState { uncommitted: None, ..code }),
-        // Where no review is required, the tasks that wait for this one still need its commit.
-        (Status::Running, Status::Review | Status::Verified) => Some(code),
+        (_, Status::Running) | (Status::Queue, Status::Work) => {
+            Some(code.map(|code| CodeState { uncommitted: None, ..code }))
+        }
+        // Where no review is required, the work that waits for this still needs its commit.
+        (Status::Running, Status::Review | Status::Verified)
+        | (Status::Work, Status::Review | Status::Terminal) => Some(code),
         _ => None,
     }
 }
@@ -89,7 +101,7 @@ pub(super) fn changes(
     let details = Details {
         trigger: decision.trigger,
         cascade: decision.is_cascade,
-        gate: decision.gate,
+        gate: decision.gate.or(details.gate),
         from: Some(decision.from),
         ..details
     };

@@ -9,7 +9,7 @@ use crate::model::resources::Lease;
 use crate::model::schema::SectionSpecs;
 use crate::model::{Kind, Reason, Refusal, Status};
 use crate::ops::show::card::Rejection;
-use crate::ops::show::code::MissingCommit;
+use crate::ops::show::code::{MissingCommit, MoveAdvice};
 use crate::ops::write::Transaction;
 
 /// How a note stands after a write.
@@ -49,7 +49,7 @@ pub struct Moved {
     /// The resources that an item took on entering `work`.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub leases: Vec<Lease>,
-    /// What its type or traits ask of the config in vain.
+    /// What its type or traits ask of the config in vain, or what is amiss with the code that it submits.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,
     /// The rejection that an undo took back, so that its words need not be typed again.
@@ -129,6 +129,11 @@ impl Moved {
         );
         parts.extend(self.warnings.iter().cloned());
         parts.join("; ")
+    }
+
+    pub fn add_advice(&mut self, advice: MoveAdvice) {
+        self.missing_commits = advice.missing_commits;
+        self.warnings.extend(advice.warning);
     }
 
     pub fn with_change(self, change: impl Into<String>) -> Moved {

@@ -7,7 +7,10 @@ use crate::engine::Group;
 use crate::index::NoteFile;
 use crate::model::time::parse_time;
 use crate::model::{Actor, EventKind, Status};
-use crate::note::{CodeState, Details, Event, LogEntry, Note, RareDetails, Remark, RequestKey};
+use crate::note::{
+    CodeChange, CodeState, Detail, Details, Event, LogEntry, Note, RareDetails, Remark, RequestKey,
+};
+use crate::ops::show::code::{CodeReading, ReviewedCode};
 use crate::ops::write::Transaction;
 use crate::vault::presence;
 
@@ -26,7 +29,11 @@ pub struct Request {
     pub expected_coverage: Option<u64>,
     pub key: Option<RequestKey>,
     /// From `Caller::code_for`, which is asked before the folder is locked.
-    pub code: Option<CodeState>,
+    pub code: Option<CodeReading>,
+    /// The code that the user was shown, which is read before the folder is locked too.
+    pub reviewed: Option<ReviewedCode>,
+    /// It hands work to the user, so an item gets the review gate whatever its schema.
+    pub is_submission: bool,
 }
 
 impl Request {
@@ -40,6 +47,8 @@ impl Request {
             expected_coverage: None,
             key: None,
             code: None,
+            reviewed: None,
+            is_submission: false,
         }
     }
 
@@ -73,6 +82,17 @@ impl Request {
             remarks: remarks.cloned().collect(),
             ..RareDetails::default()
         }
+    }
+
+    /// Gives the user's approval of submitted code its fingerprint. Code that they were not shown is not let through.
+    pub(super) fn attach_code_change(&self, event: &mut Event, code: Option<&CodeState>) {
+        let Some(code) = code.filter(|_| self.actor.is_user()) else { return };
+        let shown = self
+            .reviewed
+            .as_ref()
+            .map(|reviewed| &reviewed.change)
+            .filter(|change| change.commit == code.commit);
+        event.add(Detail::CodeChange(shown.cloned().unwrap_or_else(|| CodeChange::unknown(&code.commit))));
     }
 
     /// An event about `file`.

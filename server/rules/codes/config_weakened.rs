@@ -49,6 +49,7 @@ fn describe(weakening: &Weakening) -> String {
         Weakening::Level(code, None) => format!("the rule `{code}` is off"),
         Weakening::Level(code, Some(level)) => format!("the rule `{code}` is lowered to `{level}`"),
         Weakening::Exclude(pattern) => format!("`exclude` has the new pattern `{}`", excerpt(pattern)),
+        Weakening::CodeExempt(pattern) => format!("`code_exempt` has the new pattern `{}`", excerpt(pattern)),
         Weakening::ChangesOnlyWarn => "`plan_changes` only warns".into(),
         Weakening::Approval(owner) => format!("`{}` needs no `approval`", excerpt(owner)),
         Weakening::LongNotesOnlyWarn => "`note_limits` only warns".into(),

@@ -33,6 +33,7 @@ mod notes_needed;
 mod parent_cycle;
 mod plan_not_approved;
 mod self_approved;
+pub(super) mod unapproved_code;
 mod unfinished_tasks;
 mod unknown_status;
 mod unknown_type;
@@ -71,6 +72,7 @@ pub const RULES: &[Rule] = &[
     events_removed::RULE,
     history_rewritten::RULE,
     gate_weakened::RULE,
+    unapproved_code::RULE,
     unrecorded_status::RULE,
     changed_since_approval::RULE,
     history_gap::RULE,

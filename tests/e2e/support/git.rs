@@ -7,7 +7,7 @@ use super::Vault;
 /// Also for the product, which runs git itself.
 pub fn without_machine_settings(command: &mut Command) -> &mut Command {
     command.env("GIT_CONFIG_GLOBAL", "/dev/null").env("GIT_CONFIG_NOSYSTEM", "1");
-    command.env_remove("AGENT_NOTES_SIGNING_KEY").env_remove("SSH_AUTH_SOCK")
+    command.env_remove("AGENT_NOTES_SIGNING_KEY").env_remove("SSH_AUTH_SOCK").env_remove("CLAUDE_PROJECT_DIR")
 }
 
 impl Vault {

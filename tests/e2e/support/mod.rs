@@ -3,6 +3,8 @@ mod editor;
 mod git;
 #[cfg(unix)]
 mod keys;
+#[cfg(unix)]
+mod repo;
 #[path = "../../../server/testing/seeded.rs"]
 mod seeded;
 mod team;
@@ -16,6 +18,8 @@ pub use agent::Agent;
 pub use editor::Editor;
 #[cfg(unix)]
 pub use keys::Keys;
+#[cfg(unix)]
+pub use repo::{Repo, WORKTREE_MODES};
 pub use seeded::seeded;
 pub use serde_json::{Value, json};
 pub use team::{CRITERIA, Team};

@@ -1,7 +1,10 @@
 //! A check that also compares the notes with a git revision.
 
 mod changes;
+mod code;
 mod configs;
+
+pub use code::CodeSource;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -10,41 +13,52 @@ use self::changes::Changes;
 use self::configs::Configs;
 use crate::engine::base::{Pair, has_shed_gate, lost_events, lowered_mode};
 use crate::git::Commit;
+use crate::git::history::CommitId;
 use crate::index::NoteFile;
 use crate::model::Kind;
 use crate::note::Document;
 use crate::ops::load::{Roots, Selection};
-use crate::rules::base::{
-    BaseDiagnostic, {self as rules},
-};
-use crate::vault::{Committed, is_walked};
+use crate::rules::base::{self as rules, BaseDiagnostic};
+use crate::vault::{Committed, Loader, is_walked};
 
 /// The revision that the notes at some paths are compared with.
 pub struct Base {
     paths: Vec<PathBuf>,
+    /// With `code`, the merge base: what the revision has gained since is no loss.
     commit: Commit,
     files: Arc<Committed>,
+    /// The revision itself, whose configs hold.
+    target: CommitId,
+    target_files: Arc<Committed>,
+    code: Option<CodeSource>,
 }
 
 impl Base {
     /// `paths` are located files and real folders. An error gives its cause as a clause.
-    pub fn open(paths: &[PathBuf], revision: &str) -> Result<Base, String> {
+    pub fn open(paths: &[PathBuf], revision: &str, code: Option<CodeSource>) -> Result<Base, String> {
         let folder = paths.first().and_then(|path| path.ancestors().find(|step| step.is_dir()));
         let commit = Commit::find(folder.unwrap_or(Path::new(".")), revision)?;
         if let Some(path) = paths.iter().find(|path| !path.starts_with(&commit.top)) {
             return Err(format!("`{}` is not in the repository `{}`", path.display(), commit.top.display()));
         }
-        let files = Arc::new(Committed::of(&commit).map_err(|failure| failure.to_string())?);
-        Ok(Base { paths: paths.to_vec(), commit, files })
+        let files_of =
+            |commit: &Commit| Committed::of(commit).map(Arc::new).map_err(|failure| failure.to_string());
+        let (target, target_files) = (commit.id(), files_of(&commit)?);
+        let commit = if code.is_some() { code::merge_base(&commit)? } else { commit };
+        let files = if commit.id() == target { target_files.clone() } else { files_of(&commit)? };
+        Ok(Base { paths: paths.to_vec(), commit, files, target, target_files, code })
     }
 
     /// Today's notes under the stricter of the two configs, and what they have lost since the base.
     pub fn compare(&self) -> Result<(Selection, Vec<BaseDiagnostic>), String> {
-        let configs = Arc::new(Configs::new(self.files.clone()));
+        let configs = Arc::new(Configs::new(self.target_files.clone()));
         let select = || Selection::of(configs.strict_loader(), &self.paths, Roots::project_of);
         let (changed, mut selection) = rayon::join(|| self.commit.changed_files(), select);
         let changed = changed.map_err(|failure| failure.to_string())?;
-        let changes = Changes::read(self, &changed, &configs.base, &selection);
+        let of_target = configs.clone();
+        let loader = Loader::new(self.files.clone())
+            .with_configs(move |folder| of_target.base.settings_of(folder).config.clone());
+        let changes = Changes::read(self, &changed, &loader, &selection);
 
         let mut pairs = changes.pairs(&selection.index);
         let mut found = self.losses(&changes, &pairs, &selection, &configs);
@@ -56,7 +70,12 @@ impl Base {
         }
         found.extend(of_moves);
         found.extend(configs.weakenings());
-        if let Some(failure) = self.files.failure() {
+        if let Some(source) = self.code {
+            found.extend(
+                self.unapproved_code(source, &selection, &configs).map_err(|failure| failure.to_string())?,
+            );
+        }
+        if let Some(failure) = self.files.failure().or(self.target_files.failure()) {
             return Err(failure.to_owned());
         }
         found.sort();

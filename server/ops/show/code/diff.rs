@@ -6,14 +6,14 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use similar::TextDiff;
 
-use super::files::CodeFiles;
-use super::submitted::{Problem, Recorded, Submitted};
+use super::codebase::{Codebase, Problem};
+use super::note::NoteWithCode;
 use super::summary::ChangedFile;
-use crate::git::changes::{FileChange, LARGEST_TEXT, Version};
-use crate::git::{Blob, Blobs};
-use crate::index::NoteFile;
+use crate::git::Blob;
+use crate::git::changes::{LARGEST_TEXT, with_stray_bytes_spelled};
 use crate::model::wording::excerpt;
 use crate::model::{Reason, Refusal};
+use crate::note::{FileEdit, FileVersion};
 
 /// How many bytes of text one difference holds. Each further file gets a line.
 const MOST_TEXT: usize = 16 << 20;
@@ -42,56 +42,68 @@ pub struct FileDiff {
     pub patch: String,
 }
 
-pub fn diff(file: &NoteFile, since_rejection: bool) -> Result<CodeDiff, Refusal> {
-    read(file, since_rejection).map_err(|Problem(message)| Refusal::new(Reason::NotFound, message))
+impl NoteWithCode {
+    pub fn diff(&self, since_rejection: bool) -> Result<CodeDiff, Refusal> {
+        let id = excerpt(self.loaded.note()?.1.id());
+        self.read_diff(&id, since_rejection)
+            .map_err(|Problem(message)| Refusal::new(Reason::NotFound, message))
+    }
+
+    fn read_diff(&self, id: &str, since_rejection: bool) -> Result<CodeDiff, Problem> {
+        let no_code = || {
+            format!(
+                "`{id}` has no code to show. A task or an item has, once it is submitted for review from a git repository."
+            )
+        };
+        let mut submitted = self.submitted().ok_or_else(|| Problem(no_code()))?.1?;
+        let (from, difference, name) = if since_rejection {
+            let unrejected = || Problem(format!("`{id}` has no earlier commit that you rejected."));
+            let (rejected, difference) = submitted.since_rejection()?.ok_or_else(unrejected)?;
+            (rejected.to_string(), difference, "since your rejection")
+        } else {
+            let whole = submitted.whole()?;
+            (
+                whole.change.base.clone(),
+                whole,
+                if submitted.is_later_code { "since your approval" } else { "whole task" },
+            )
+        };
+        let mut texts = Texts { codebase: &submitted.codebase, room: MOST_TEXT };
+        Ok(CodeDiff {
+            title: format!("{id}: {name}, {from:.10}..{}", submitted.commit.short()),
+            from,
+            to: submitted.commit.to_string(),
+            files: difference
+                .change
+                .files
+                .iter()
+                .map(|edit| texts.compare(edit))
+                .collect::<Result<_, _>>()?,
+        })
+    }
 }
 
-fn read(file: &NoteFile, since_rejection: bool) -> Result<CodeDiff, Problem> {
-    let id = excerpt(file.id());
-    let Some(recorded) = Recorded::of(&file.note) else {
-        return Err(Problem(format!(
-            "`{id}` has no code to show. A task has, once it is submitted for review from a git repository."
-        )));
-    };
-    let submitted = Submitted::find(file, &recorded)?;
-    let files = &mut CodeFiles::open(submitted.checkout())?;
-    let fork = submitted.fork()?;
-    let (range, name) = if since_rejection {
-        let unrejected = || Problem(format!("`{id}` has no earlier commit that you rejected."));
-        (submitted.since_rejection(fork.as_ref(), files)?.ok_or_else(unrejected)?, "since your rejection")
-    } else {
-        (submitted.whole_task(fork.as_ref(), files)?, "whole task")
-    };
-    let mut texts = Texts { blobs: Blobs::open(submitted.checkout())?, room: MOST_TEXT };
-    Ok(CodeDiff {
-        title: format!("{id}: {name}, {}..{}", range.from.short(), submitted.commit.short()),
-        from: range.from.to_string(),
-        to: submitted.commit.to_string(),
-        files: range.changes.iter().map(|change| texts.compare(change)).collect::<Result<_, _>>()?,
-    })
-}
-
-struct Texts {
-    blobs: Blobs,
+struct Texts<'a> {
+    codebase: &'a Codebase,
     /// What is left of `MOST_TEXT`.
     room: usize,
 }
 
-impl Texts {
-    fn compare(&mut self, change: &FileChange) -> Result<FileDiff, Problem> {
-        let before = change.before.as_ref().map(|version| self.text(version)).transpose()?;
-        let after = change.after.as_ref().map(|version| self.text(version)).transpose()?;
-        let patch = heading(change) + &hunks(before.as_deref().unwrap_or(""), after.as_deref().unwrap_or(""));
-        Ok(FileDiff { file: change.into(), before, after, patch })
+impl Texts<'_> {
+    fn compare(&mut self, edit: &FileEdit) -> Result<FileDiff, Problem> {
+        let before = edit.before.as_ref().map(|version| self.text(version)).transpose()?;
+        let after = edit.after.as_ref().map(|version| self.text(version)).transpose()?;
+        let patch = heading(edit) + &hunks(before.as_deref().unwrap_or(""), after.as_deref().unwrap_or(""));
+        Ok(FileDiff { file: self.codebase.changed_file(edit)?, before, after, patch })
     }
 
     /// A line in place of a file names its object, so that two such lines differ as the files do.
-    fn text(&mut self, version: &Version) -> Result<String, Problem> {
+    fn text(&mut self, version: &FileVersion) -> Result<String, Problem> {
         let object = &version.object;
         if version.is_submodule() {
             return Ok(format!("(Submodule at commit {object})\n"));
         }
-        Ok(match self.blobs.find(object, LARGEST_TEXT)? {
+        Ok(match self.codebase.blob(object, LARGEST_TEXT)? {
             Blob::Missing => format!("(Not in this repository: object {object})\n"),
             Blob::TooLarge(size) => format!("(Too large to show: {size} bytes, object {object})\n"),
             Blob::Bytes(bytes) if bytes.contains(&0) => {
@@ -108,19 +120,14 @@ impl Texts {
     }
 }
 
-/// A byte that is not UTF-8 becomes `\xe9`. One stand-in for them all would hide a change from one to another.
-fn with_stray_bytes_spelled(bytes: &[u8]) -> String {
-    bytes.utf8_chunks().map(|chunk| format!("{}{}", chunk.valid(), chunk.invalid().escape_ascii())).collect()
-}
-
-fn heading(change: &FileChange) -> String {
+fn heading(change: &FileEdit) -> String {
     // A line break in a name must not start what looks like another line of the patch.
     let name = |side: &str, path: &str| match path.contains(char::is_control) {
         true => format!("\"{side}/{}\"", path.escape_debug()),
         false => format!("{side}/{path}"),
     };
-    let old_path = change.before.as_ref().map_or(change.path(), |version| &version.path);
-    let (old, new) = (name("a", old_path), name("b", change.path()));
+    let old_path = change.old_path.as_ref().unwrap_or(&change.path);
+    let (old, new) = (name("a", old_path), name("b", &change.path));
     let mode = match (&change.before, &change.after) {
         (None, Some(after)) => format!("new file mode {}\n", after.mode),
         (Some(before), None) => format!("deleted file mode {}\n", before.mode),

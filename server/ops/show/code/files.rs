@@ -4,48 +4,56 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
-use crate::git::changes::{
-    FileChange, Version, {self},
-};
+use super::codebase::Codebase;
+use crate::git::changes::{self, FileChange, Version};
 use crate::git::history::CommitId;
-use crate::git::{Blob, Blobs, Failure};
+use crate::git::{Blob, Failure};
 use crate::model::Kind;
 use crate::model::paths::{is_markdown, name_of};
-use crate::note::{Document, MAX_BYTES};
-use crate::vault::Loader;
+use crate::note::{Document, FileEdit, FileVersion, MAX_BYTES};
+use crate::vault::{Loader, is_walked};
 
-/// The files of one repository's history.
-pub(super) struct CodeFiles<'a> {
-    checkout: &'a Path,
-    loader: Loader,
-    blobs: Blobs,
+/// Elsewhere a metadata block would take any Markdown, such as an agent's instructions, past the review.
+fn can_be_note(loader: &Loader, checkout: &Path, path: &Path) -> bool {
+    if !is_markdown(path) {
+        return false;
+    }
+    let settings = loader.settings_of_file(path);
+    !settings.excludes(path) && is_walked(settings.notes_dir.as_deref().unwrap_or(checkout), path)
 }
 
-fn can_be_note(loader: &Loader, path: &Path) -> bool {
-    is_markdown(path) && !loader.settings_of_file(path).config.excludes(path)
+pub(super) fn file_version(version: &Version) -> FileVersion {
+    FileVersion { mode: version.mode.clone(), object: version.object.clone() }
 }
 
-impl<'a> CodeFiles<'a> {
-    pub fn open(checkout: &'a Path) -> Result<CodeFiles<'a>, Failure> {
-        Ok(CodeFiles { checkout, loader: Loader::disk(), blobs: Blobs::open(checkout)? })
+pub(super) fn file_edit(change: &FileChange) -> FileEdit {
+    let before = change.before.as_ref().map(file_version);
+    FileEdit {
+        path: change.path().to_owned(),
+        old_path: change.before.as_ref().map(|old| old.path.clone()).filter(|old| old != change.path()),
+        in_base: before.clone(),
+        before,
+        after: change.after.as_ref().map(file_version),
+    }
+}
+
+impl Codebase {
+    pub fn code_between(&self, from: &CommitId, to: &CommitId) -> Result<Vec<FileEdit>, Failure> {
+        self.without_notes(&changes::between(self.checkout(), from, to)?)
     }
 
-    pub fn between(&mut self, from: &CommitId, to: &CommitId) -> Result<Vec<FileChange>, Failure> {
-        self.without_notes(changes::between(self.checkout, from, to)?)
-    }
-
-    pub fn without_notes(&mut self, changes: Vec<FileChange>) -> Result<Vec<FileChange>, Failure> {
+    pub fn without_notes(&self, changes: &[FileChange]) -> Result<Vec<FileEdit>, Failure> {
         let mut kept = Vec::new();
         for change in changes {
-            if self.is_of_code(&change)? {
-                kept.push(change);
+            if self.is_of_code(change)? {
+                kept.push(file_edit(change));
             }
         }
         Ok(kept)
     }
 
     /// Either side decides, or turning a file into a note would hide what else was done to it.
-    fn is_of_code(&mut self, change: &FileChange) -> Result<bool, Failure> {
+    fn is_of_code(&self, change: &FileChange) -> Result<bool, Failure> {
         for version in change.versions() {
             if !self.is_note(version)? {
                 return Ok(true);
@@ -54,17 +62,18 @@ impl<'a> CodeFiles<'a> {
         Ok(false)
     }
 
-    fn is_note(&mut self, version: &Version) -> Result<bool, Failure> {
-        let path = self.checkout.join(&version.path);
-        if !can_be_note(&self.loader, &path) {
+    fn is_note(&self, version: &Version) -> Result<bool, Failure> {
+        let path = self.checkout().join(&version.path);
+        if !can_be_note(&self.loader, self.checkout(), &path) || !file_version(version).is_regular() {
             return Ok(false);
         }
-        let Blob::Bytes(bytes) = self.blobs.find(&version.object, MAX_BYTES)? else { return Ok(false) };
+        let Blob::Bytes(bytes) = self.blob(&version.object, MAX_BYTES)? else { return Ok(false) };
         Ok(str::from_utf8(&bytes).is_ok_and(|text| Document::read(name_of(&path), text).is_some()))
     }
 }
 
-pub(super) fn count_uncommitted(checkout: &Path) -> Result<usize, Failure> {
+/// The files other than notes that a worktree has changed or staged, from its top.
+pub(super) fn uncommitted_code(checkout: &Path, with_untracked: bool) -> Result<Vec<String>, Failure> {
     let loader = Loader::disk();
     let is_note = |path: &Path| match loader.files.read(path) {
         Ok(text) => Document::read(name_of(path), &text).is_some(),
@@ -73,7 +82,9 @@ pub(super) fn count_uncommitted(checkout: &Path) -> Result<usize, Failure> {
     };
     // Another agent's write may be under way.
     let is_staged_write = |name: &str| name.starts_with(".agent-notes-") && name.ends_with(".tmp");
-    let is_code =
-        |path: &Path| !(is_staged_write(name_of(path)) || can_be_note(&loader, path) && is_note(path));
-    Ok(changes::uncommitted(checkout)?.par_iter().filter(|path| is_code(&checkout.join(path))).count())
+    let is_code = |path: &Path| {
+        !(is_staged_write(name_of(path)) || can_be_note(&loader, checkout, path) && is_note(path))
+    };
+    let paths = changes::uncommitted(checkout, with_untracked)?;
+    Ok(paths.into_par_iter().filter(|path| is_code(&checkout.join(path))).collect())
 }

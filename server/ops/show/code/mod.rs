@@ -1,15 +1,22 @@
-//! The code that a task changed: what its moves record, and what a review and an agent are shown.
+//! The code of tasks and items: what their moves record, what a review shows, and what an approval lets through.
 //! Everything here runs git, so none of it may be called while a folder is locked.
 
+mod advice;
+mod approved;
+mod branches;
 mod caller;
-mod dependencies;
+mod change;
+mod codebase;
 mod diff;
 mod files;
-mod range;
-mod submitted;
+mod note;
+mod recorded;
 mod summary;
 
-pub use caller::Caller;
-pub use dependencies::{MissingCommit, missing_commits, missing_commits_after};
-pub use diff::{CodeDiff, FileDiff, diff};
-pub use summary::{CodeChanges, CodeReview, summary};
+pub use advice::{MissingCommit, MoveAdvice, advice_after, missing_commits};
+pub use approved::unapproved_files;
+pub use branches::branch_states;
+pub use caller::{Caller, CodeReading};
+pub use diff::{CodeDiff, FileDiff};
+pub use note::{NoteWithCode, ReviewedCode};
+pub use summary::{CodeChanges, CodeReview};

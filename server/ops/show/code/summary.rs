@@ -3,17 +3,16 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::files::CodeFiles;
-use super::range::Range;
-use super::submitted::{Problem, Recorded, Submitted};
-use crate::git::changes::{
-    FileChange, {self},
-};
-use crate::git::history::{
-    Branch, {self},
-};
-use crate::index::NoteFile;
-use crate::model::wording::excerpt;
+use super::change::Difference;
+use super::codebase::{Codebase, Problem};
+use super::note::{NoteWithCode, ReviewedCode, Submitted};
+use crate::engine::code::count_lines;
+use crate::git::changes::{self, LARGEST_TEXT};
+use crate::git::history::{self, Branch, CommitId};
+use crate::git::{Blob, Failure};
+use crate::model::Status;
+use crate::model::wording::{excerpt, list};
+use crate::note::{CodeChange, FileEdit, FileState};
 
 const MOST_LISTED: usize = 200;
 const MOST_COMMITS_READ: usize = 200;
@@ -30,7 +29,7 @@ pub struct CodeReview {
     /// How many files, other than notes, were not committed then.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub uncommitted: Option<usize>,
-    /// Since the task first ran.
+    /// All that an approval lets through: what the branch brings to the target branch, less what is approved already.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub whole: Option<CodeChanges>,
     /// Since the submission that the user last rejected.
@@ -43,6 +42,11 @@ pub struct CodeReview {
     /// What is gone or cannot be read, in sentences. All that can still be shown is there.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub problem: Option<String>,
+    /// This code came to the branch after the work was approved.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_later: bool,
+    #[serde(skip)]
+    pub reviewed: Option<ReviewedCode>,
 }
 
 #[derive(Debug, Serialize, JsonSchema)]
@@ -82,36 +86,62 @@ pub struct ChangedFile {
     pub removed: Option<usize>,
 }
 
-impl From<&FileChange> for ChangedFile {
-    fn from(change: &FileChange) -> ChangedFile {
-        let (kind, old_path) = match (&change.before, &change.after) {
-            (None, _) => (FileChangeKind::Added, None),
-            (_, None) => (FileChangeKind::Deleted, None),
-            (Some(old), Some(new)) if old.path != new.path => {
-                (FileChangeKind::Renamed, Some(old.path.clone()))
-            }
-            _ => (FileChangeKind::Modified, None),
+impl Codebase {
+    pub(super) fn changed_file(&self, edit: &FileEdit) -> Result<ChangedFile, Failure> {
+        let change = match (&edit.before, &edit.after) {
+            (None, _) => FileChangeKind::Added,
+            (_, None) => FileChangeKind::Deleted,
+            _ if edit.old_path.is_some() => FileChangeKind::Renamed,
+            _ => FileChangeKind::Modified,
         };
-        let (added, removed) = change.lines.unzip();
-        ChangedFile { path: change.path().to_owned(), old_path, change: kind, added, removed }
+        let texts = self.text_to_count(&edit.before)?.zip(self.text_to_count(&edit.after)?);
+        let (added, removed) = texts.map(|(old, new)| count_lines(&old, &new)).unzip();
+        Ok(ChangedFile { path: edit.path.clone(), old_path: edit.old_path.clone(), change, added, removed })
+    }
+
+    /// `None` for a binary or a large file.
+    fn text_to_count(&self, state: &FileState) -> Result<Option<Vec<u8>>, Failure> {
+        let Some(version) = state else { return Ok(Some(Vec::new())) };
+        if version.is_submodule() {
+            return Ok(Some(version.object.clone().into_bytes()));
+        }
+        Ok(match self.blob(&version.object, LARGEST_TEXT)? {
+            Blob::Bytes(bytes) if !bytes.contains(&0) => Some(bytes),
+            _ => None,
+        })
     }
 }
 
-impl From<Range> for CodeChanges {
-    fn from(range: Range) -> CodeChanges {
-        let total = range.changes.len();
-        let counted = range.changes.iter().filter_map(|change| change.lines);
-        let added: usize = counted.clone().map(|(added, _)| added).sum();
-        let removed: usize = counted.map(|(_, removed)| removed).sum();
+impl Submitted<'_> {
+    /// `since` is the commit at which the work, or the rework, began.
+    fn changes(
+        &self,
+        Difference { change, without }: &Difference,
+        from: &str,
+        since: Option<&str>,
+    ) -> Result<CodeChanges, Problem> {
+        let codebase = &self.codebase;
+        let mut files =
+            change.files.iter().map(|edit| codebase.changed_file(edit)).collect::<Result<Vec<_>, _>>()?;
+        let total = files.len();
+        let added: usize = files.iter().filter_map(|file| file.added).sum();
+        let removed: usize = files.iter().filter_map(|file| file.removed).sum();
         let mut summary = match total {
             0 => "no code changed".to_owned(),
             _ => format!("{}, +{added} -{removed}", count(total, "file")),
         };
-        if let Some(main) = range.took_in {
-            summary += &format!(", without what came from {main}");
+        let commits = since.and_then(CommitId::parse).zip(CommitId::parse(&change.base));
+        let took_in = commits.is_some_and(|(since, base)| {
+            history::contains(codebase.checkout(), &since, &base).is_ok_and(|has| !has)
+        });
+        if let Some(target) = codebase.target.as_ref().filter(|_| took_in) {
+            summary += &format!(", without what came from {target}");
         }
-        let files = range.changes.iter().take(MOST_LISTED).map(ChangedFile::from).collect();
-        CodeChanges { from: range.from.to_string(), summary, files, total }
+        if !without.is_empty() {
+            summary += &format!(", without the approved {}", list(without, "and").replace('`', ""));
+        }
+        files.truncate(MOST_LISTED);
+        Ok(CodeChanges { from: from.to_owned(), summary, files, total })
     }
 }
 
@@ -119,25 +149,30 @@ fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
-/// `None` unless it is a task that was submitted, and its log names a commit.
-pub fn summary(file: &NoteFile) -> Option<CodeReview> {
-    let recorded = Recorded::of(&file.note)?;
-    let mut review = CodeReview::default();
-    if let Some(state) = recorded.submitted {
-        review.branch.clone_from(&state.branch);
-        review.commit = Some(state.commit.clone());
-        review.uncommitted = state.uncommitted;
+impl NoteWithCode {
+    /// `None` unless it is work that was submitted, and its log says something of code.
+    pub fn summary(&self) -> Option<CodeReview> {
+        let (state, submitted) = self.submitted()?;
+        let mut review = CodeReview::default();
+        if let Some(state) = state {
+            review.branch.clone_from(&state.branch);
+            review.commit = Some(state.commit.clone());
+            review.uncommitted = state.uncommitted;
+            review.is_later = submitted.as_ref().is_ok_and(|submitted| submitted.is_later_code);
+            let later = review.is_later.then(|| state.clone());
+            review.reviewed = Some(ReviewedCode { change: CodeChange::unknown(&state.commit), later });
+        }
+        if let Some(files @ 1..) = review.uncommitted {
+            let files = count(files, "file");
+            review
+                .warnings
+                .push(format!("The difference leaves out changes to {files} that were not committed."));
+        }
+        if let Err(problem) = submitted.and_then(|mut submitted| review.read(&mut submitted)) {
+            review.add_problem(problem);
+        }
+        Some(review)
     }
-    if let Some(files @ 1..) = review.uncommitted {
-        let files = count(files, "file");
-        review
-            .warnings
-            .push(format!("The difference leaves out changes to {files} that were not committed."));
-    }
-    if let Err(problem) = Submitted::find(file, &recorded).and_then(|submitted| review.read(&submitted)) {
-        review.add_problem(problem);
-    }
-    Some(review)
 }
 
 impl CodeReview {
@@ -148,26 +183,36 @@ impl CodeReview {
         });
     }
 
-    fn read(&mut self, submitted: &Submitted) -> Result<(), Problem> {
-        let files = &mut CodeFiles::open(submitted.checkout())?;
-        let fork = submitted.fork()?;
-        match submitted.whole_task(fork.as_ref(), files) {
-            Ok(range) => self.whole = Some(range.into()),
-            Err(problem) => self.add_problem(problem),
-        }
-        match submitted.since_rejection(fork.as_ref(), files) {
-            Ok(range) => self.since_rejection = range.map(CodeChanges::from),
-            Err(problem) => self.add_problem(problem),
+    fn read(&mut self, submitted: &mut Submitted) -> Result<(), Problem> {
+        if let Err(problem) = self.read_differences(submitted) {
+            self.add_problem(problem);
         }
         let Some(name) = &submitted.state.branch else { return Ok(()) };
         let shown = excerpt(name);
-        let Some(branch) = submitted.branches_named(name).next() else {
+        let Some(branch) = submitted.codebase.branches_named(name).next() else {
             return Err(Problem(format!(
                 "The branch `{shown}` was deleted, or is not fetched. The submitted commit is still here."
             )));
         };
-        self.compare_with_tip(submitted, branch, &shown, files)?;
+        self.compare_with_tip(submitted, branch, &shown)?;
         self.require_worktree(branch, &shown)
+    }
+
+    fn read_differences(&mut self, submitted: &mut Submitted) -> Result<(), Problem> {
+        let whole = submitted.whole()?;
+        let start = submitted.recorded.start.map(|start| start.commit.as_str());
+        self.whole = Some(submitted.changes(&whole, &whole.change.base, start)?);
+        if whole.change.files.is_empty() && submitted.file.note.status() == Some(Status::Review) {
+            self.warnings.push(submitted.why_no_code());
+        }
+        if let Some(reviewed) = &mut self.reviewed {
+            reviewed.change = whole.change;
+        }
+        if let Some((rejected, difference)) = submitted.since_rejection()? {
+            self.since_rejection =
+                Some(submitted.changes(&difference, rejected.as_str(), Some(rejected.as_str()))?);
+        }
+        Ok(())
     }
 
     fn compare_with_tip(
@@ -175,14 +220,13 @@ impl CodeReview {
         submitted: &Submitted,
         branch: &Branch,
         name: &str,
-        files: &mut CodeFiles,
     ) -> Result<(), Problem> {
-        let (checkout, commit) = (submitted.checkout(), &submitted.commit);
+        let (codebase, commit) = (&submitted.codebase, &submitted.commit);
         if branch.tip == *commit {
             return Ok(());
         }
-        if !history::contains(checkout, &branch.tip, commit)? {
-            if !files.between(commit, &branch.tip)?.is_empty() {
+        if !history::contains(codebase.checkout(), &branch.tip, commit)? {
+            if !codebase.code_between(commit, &branch.tip)?.is_empty() {
                 self.warnings.push(format!(
                     "`{name}` does not hold the submitted commit, and has other code. It was amended, rebased or \
                      reset, or is not up to date here."
@@ -190,8 +234,10 @@ impl CodeReview {
             }
             return Ok(());
         }
-        for changes in changes::of_each_commit(checkout, commit, &branch.tip, MOST_COMMITS_READ)? {
-            self.moved_on += usize::from(!files.without_notes(changes)?.is_empty());
+        for (_, changes) in
+            changes::of_each_commit(codebase.checkout(), commit, &branch.tip)?.iter().take(MOST_COMMITS_READ)
+        {
+            self.moved_on += usize::from(!codebase.without_notes(changes)?.is_empty());
         }
         if self.moved_on > 0 {
             let commits = count(self.moved_on, "commit");

@@ -45,6 +45,8 @@ pub struct BoardReport<'a> {
     pub counts: Counts,
     /// Oldest first, and then what waits.
     pub entries: Vec<Entry<'a>>,
+    /// The approved work whose code the target branch lacks.
+    pub unmerged: Vec<&'a NoteFile>,
 }
 
 pub struct Entry<'a> {
@@ -126,7 +128,8 @@ fn board_report<'a>(group: &Group<'a>, since: Option<Timestamp>) -> Option<Board
     entries.extend(group.waiting().map(|file| Entry::waiting(group, file)));
     entries.sort_by_key(|entry| (entry.outcome == Outcome::Waiting, entry.at));
 
-    let first = entries.first()?.file;
+    let unmerged: Vec<_> = group.unmerged().collect();
+    let first = entries.first().map(|entry| entry.file).or(unmerged.first().copied())?;
     let folder = &*first.settings.folder;
     let (path, id, title) = match group.head {
         Some(head) => (&*head.path, head.id(), head.note.node.title.as_str()),
@@ -135,7 +138,7 @@ fn board_report<'a>(group: &Group<'a>, since: Option<Timestamp>) -> Option<Board
     };
     let mut counts = Counts::default();
     entries.iter().for_each(|entry| counts.add(entry.outcome));
-    Some(BoardReport { path, is_of_items: group.is_of_items(), id, title, counts, entries })
+    Some(BoardReport { path, is_of_items: group.is_of_items(), id, title, counts, entries, unmerged })
 }
 
 impl<'a> Entry<'a> {

@@ -42,6 +42,14 @@ fn heading(lines: &mut Lines, review: &Review) {
     for change in &review.changes {
         lines.line(0).styled(Attention, format!("Since the approval, {change}."));
     }
+    if review.code.as_ref().is_some_and(|code| code.is_later) {
+        lines.line(0).styled(Attention, "Since the approval, its branch has new code.");
+    }
+    if !review.unmerged_tasks.is_empty() {
+        lines
+            .line(0)
+            .styled(Attention, format!("Approved, but not merged: {}.", review.unmerged_tasks.join(", ")));
+    }
     if review.other_changes > 0 {
         let more = format!("The whole plan has {} more.", review.other_changes);
         lines.line(0).styled(Muted, more).action = Some(LineAction::WholePlan);
@@ -113,8 +121,11 @@ fn code(lines: &mut Lines, code: &CodeReview, most_files: usize) {
         line.plain(format!(": {commit} on {}", code.branch.as_deref().unwrap_or("a detached head")));
     }
     cautions(lines, code, 1);
-    for (changes, since_rejection) in [(&code.since_rejection, true), (&code.whole, false)] {
-        changes.iter().for_each(|changes| changed_files(lines, changes, since_rejection, most_files));
+    let whole = if code.is_later { "Since your approval" } else { "Whole task" };
+    for (changes, label, since_rejection) in
+        [(&code.since_rejection, "Since your rejection", true), (&code.whole, whole, false)]
+    {
+        changes.iter().for_each(|changes| changed_files(lines, changes, label, since_rejection, most_files));
     }
 }
 
@@ -125,11 +136,8 @@ pub fn cautions(lines: &mut Lines, code: &CodeReview, depth: usize) {
     }
 }
 
-fn changed_files(lines: &mut Lines, changes: &CodeChanges, since_rejection: bool, most: usize) {
-    let (label, action) = match since_rejection {
-        true => ("Since your rejection", LineAction::DiffSinceRejection),
-        false => ("Whole task", LineAction::Diff),
-    };
+fn changed_files(lines: &mut Lines, changes: &CodeChanges, label: &str, since_rejection: bool, most: usize) {
+    let action = if since_rejection { LineAction::DiffSinceRejection } else { LineAction::Diff };
     lines.line(1).plain(format!("{label}: {}", changes.summary)).action =
         (changes.total > 0).then_some(action);
     for file in changes.files.iter().take(most) {

@@ -13,10 +13,9 @@ use crate::note::Document;
 use crate::ops::load::LoadedNote;
 use crate::ops::load::note::Texts;
 use crate::ops::show::card::{Card, CardBuilder, Rejection, Viewer};
-use crate::ops::show::code::{
-    CodeReview, {self},
-};
+use crate::ops::show::code::{CodeReview, NoteWithCode};
 use crate::ops::show::review::ReviewLine;
+use crate::ops::show::seen::Seen;
 
 #[derive(Debug, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -42,7 +41,10 @@ pub struct Review {
     pub parts: Vec<ReviewedPart>,
     /// A workflow's tasks, in the order of the plan.
     pub tasks: Vec<ReviewedNote>,
-    /// For a task that was submitted from a git repository.
+    /// The ids of a workflow's approved tasks whose code the target branch lacks.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unmerged_tasks: Vec<String>,
+    /// For work that was submitted from a git repository.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub code: Option<CodeReview>,
     /// It rests on an approval without fingerprints, which binds nothing until it is confirmed.
@@ -73,7 +75,8 @@ pub struct Since {
 }
 
 /// It runs git, so no lock may be held.
-pub fn review(loaded: &LoadedNote, viewer: &Viewer) -> Result<Review, Refusal> {
+pub fn review(note: &NoteWithCode, viewer: &Viewer) -> Result<Review, Refusal> {
+    let loaded = &note.loaded;
     let (group, file, document) = loaded.note()?;
     let gate = group.gate_to_decide(file);
     let can_confirm = group.unconfirmed_gate(file);
@@ -90,8 +93,16 @@ pub fn review(loaded: &LoadedNote, viewer: &Viewer) -> Result<Review, Refusal> {
         at: event.at.map(spell_time).unwrap_or_default(),
     });
     let last_of_user = file.note.decisions().map(|(_, event)| event).rfind(|event| event.actor.is_user());
+    let code = note.summary();
+    let reviewed = code.as_ref().and_then(|code| code.reviewed.as_ref());
+    let seen = Seen { code: reviewed.map(|own| own.change.revision()), ..Seen::of(&group, file) };
     Ok(Review {
-        card: Card { gate, ..CardBuilder::new(&group, viewer).card(file) },
+        unmerged_tasks: group
+            .unmerged()
+            .filter(|_| file.note.is(Kind::Workflow))
+            .map(|task| task.id().to_owned())
+            .collect(),
+        card: Card { gate, revision: seen.to_string(), ..CardBuilder::new(&group, viewer).card(file) },
         mode: file.note.metadata.mode,
         submission: submission(loaded, &group, file, &document, gate),
         last_rejection: last_of_user
@@ -102,7 +113,7 @@ pub fn review(loaded: &LoadedNote, viewer: &Viewer) -> Result<Review, Refusal> {
         changes,
         parts: notes.own_parts()?,
         tasks: notes.tasks()?,
-        code: code::summary(file),
+        code,
         can_confirm: can_confirm.is_some() && gate.is_none(),
         lines: Vec::new(),
         revised: Vec::new(),

@@ -6,8 +6,8 @@ use super::covers::attach_covers;
 use super::event::{log, mode_in_force};
 use crate::engine::Group;
 use crate::index::NoteFile;
-use crate::model::{EventKind, Gate, Reason, Refusal, Subject};
-use crate::note::{Coverage, Details, StoredTexts};
+use crate::model::{EventKind, Gate, Part, Reason, Refusal, Subject};
+use crate::note::{Coverage, Details, ITSELF, StoredTexts};
 use crate::ops::write::{Moved, Request, Transaction};
 
 pub fn confirm(transaction: &mut Transaction, path: &Path, request: &Request) -> Result<Moved, Refusal> {
@@ -37,13 +37,15 @@ pub fn confirm(transaction: &mut Transaction, path: &Path, request: &Request) ->
     let at = transaction.stamp(&file.note);
     let mut event = request.event(EventKind::ApprovalConfirmed.name(), file, at, None, details);
     if group.is_past(file, subject) {
-        attach_covers(
+        let confirmed = confirmed(transaction, &group, file, subject)?;
+        attach_covers(&mut event, transaction, file, subject, &confirmed)?;
+        // Another commit in the submission is a change, which still waits.
+        let is_same_commit = confirmed.value(ITSELF, &Part::Commit) == file.note.parts.get(&Part::Commit);
+        let shows_later_code = request.reviewed.as_ref().is_some_and(|reviewed| reviewed.later.is_some());
+        request.attach_code_change(
             &mut event,
-            transaction,
-            file,
-            subject,
-            &confirmed(transaction, &group, file, subject)?,
-        )?;
+            file.note.submitted_code().filter(|_| is_same_commit && !shows_later_code),
+        );
     }
     log(transaction, path, event)?;
     let verb = if signs { "signed" } else { "confirmed" };

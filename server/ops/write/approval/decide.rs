@@ -36,6 +36,20 @@ pub fn decide_change(
     request: &Request,
 ) -> Result<Moved, Refusal> {
     let (group, file) = transaction.find(path)?;
+    if let Some(code) = group.later_code(file) {
+        let details = Details {
+            gate: Some(Gate::Change),
+            code: Some(Box::new(code.clone())),
+            ..request.verdict(kind).into()
+        };
+        let mut event = request.event(kind.name(), file, transaction.stamp(&file.note), None, details);
+        let approves = kind == EventKind::ChangeApproved;
+        request.attach_code_change(&mut event, approves.then_some(code));
+        drop(group);
+        log(transaction, path, event)?;
+        let verb = if approves { "approved" } else { "rejected" };
+        return Ok(Moved::of(transaction, path)?.with_change(format!("{verb} the later code")));
+    }
     let settlements =
         [Subject::Submission, Subject::Plan].map(|subject| Settlement::of(&group, file, subject));
     let described: Vec<_> = group.changes_to_decide(file).map(|change| change.id().to_owned()).collect();

@@ -79,7 +79,11 @@ fn redo(
     let go_back = status_change(transaction, path, from)?;
     transaction.change(path, &[go_back])?;
     // What the user saw was the typed status, which has just been taken back.
-    let request = &Request { code: request.code.clone(), ..Request::by(Actor::User) };
+    let request = &Request {
+        code: request.code.clone(),
+        reviewed: request.reviewed.clone(),
+        ..Request::by(Actor::User)
+    };
     let mut last = Err(gone());
     for action in moves {
         last = Ok(make_move(transaction, path, action, request)?);

@@ -4,15 +4,15 @@ use std::path::{Path, PathBuf};
 
 use super::ATTEMPTS;
 use super::staging::StagedNote;
+use crate::index::Index;
 use crate::model::paths::name_of;
 use crate::model::wording::list;
 use crate::model::{Reason, Refusal, RefusalDetails};
 use crate::note::{Change, Document, Draft, Edit};
 use crate::ops::write::Transaction;
+use crate::vault::backup::{Backup, Backups};
 use crate::vault::noted::require_open_to_writes;
-use crate::vault::store::{
-    Failure, Write, {self},
-};
+use crate::vault::store::{self, Failure, Write};
 use crate::vault::{Disk, Files, Lock};
 
 /// Edits for the editor to make, against `before`.
@@ -87,7 +87,21 @@ impl Transaction<'_> {
                 ));
             }
         }
+        writes.iter().for_each(|write| back_up(&self.index, write));
         Ok(Some(Done { result, written: writes.into_iter().map(|write| write.path).collect(), edits, saved }))
+    }
+}
+
+/// The write stands if this fails.
+fn back_up(index: &Index, Write { path, after, .. }: &Write) {
+    // A backup is never replaced by a text that lacks its events.
+    let Some(file) = index.get(path).filter(|file| file.rollback.is_none()) else { return };
+    let Some(backups) = Backups::of(&file.settings) else { return };
+    let workflow =
+        index.workflows_in(&index.home_of_file(file)).next().map(|workflow| workflow.path.to_path_buf());
+    let written = backups.write(&Backup { path: path.clone(), workflow, text: after.clone() });
+    if let Err(error) = written {
+        tracing::warn!(?path, %error, "cannot keep a backup");
     }
 }
 

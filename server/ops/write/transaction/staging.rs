@@ -234,6 +234,12 @@ impl Transaction<'_> {
         }
     }
 
+    /// Brings back a note that is gone.
+    pub fn recreate(&mut self, path: &Path, text: &str) -> Result<(), Refusal> {
+        self.index.remove(path);
+        self.stage(path, None, text, false)
+    }
+
     pub fn create(&mut self, path: &Path, text: &str) -> Result<(), Refusal> {
         if self.loader.files.exists(path) || self.staged.contains_key(path) {
             let message = format!(
