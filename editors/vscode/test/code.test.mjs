@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { openWindow } from "./support/window.mjs";
-import { button } from "./support/workbench.mjs";
+import { button, gone } from "./support/workbench.mjs";
 
 const { vault, vscode, page, scenario } = await openWindow({
   prepare(vault) {
@@ -30,6 +30,18 @@ function line(scope, text) {
   return scope.locator(".view-line", { hasText: text }).first().waitFor();
 }
 
+async function remarkOnLine(text) {
+  await openReview();
+  await button(code, "src/rank.js").click();
+  await page.locator(".modified .view-line", { hasText: "boost = 5" }).click();
+  await vscode.command("Comments: Add Comment on Current Selection");
+  await page.locator(".comment-form .monaco-editor.focused").waitFor();
+  await page.keyboard.type(text);
+  await page.keyboard.press("Control+Enter");
+  await page.locator(".review-comment", { hasText: text }).waitFor();
+  await page.locator(".tab", { hasText: "Agent Review" }).click();
+}
+
 scenario("a key opens the whole task, with added, deleted and binary files and no notes", async () => {
   await openReview();
   await code.getByText("3 files, +1 -2").waitFor();
@@ -54,11 +66,19 @@ scenario("a picture opens as its one line of text", async () => {
   assert.deepEqual(await vscode.notifications(), []);
 });
 
+scenario("a remark on a line shows in the review, and can be taken away there", async () => {
+  await remarkOnLine("Not this one");
+  await code.getByText("src/rank.js:1: Not this one").waitFor();
+  await button(code, "Remove").click();
+  await gone(code.getByText("Not this one"));
+});
+
 scenario("after a rejection, a button opens only what changed since", async () => {
-  await openReview();
+  await remarkOnLine("Why five?");
   await review.locator('[aria-keyshortcuts="r"][aria-disabled="false"]').click();
   await vscode.giveReason("Test it");
   await review.getByRole("heading", { level: 1, name: "T002" }).waitFor();
+  assert.deepEqual(vault.lastEvent("T010").details.remarks, [{ path: "src/rank.js", line: 1, text: "Why five?" }]);
   vault.advance("T010", "running");
   vault.commit({ "src/rank.test.js": "check(boost);\n" });
   vault.advance("T010", "review");
@@ -81,4 +101,19 @@ scenario("a commit that comes while you read holds the decision", async () => {
   await page.keyboard.press("s");
   await code.getByText("has moved on by 2 commits").waitFor();
   assert.equal(vault.metadata("T010").status, "review");
+});
+
+scenario("approved work is listed until it is merged, and later code waits by itself", async () => {
+  await openReview();
+  await vscode.decisionButton().click();
+  await vscode.inboxRow("Approved, not merged").waitFor();
+  await vscode.inboxRow("change gate").first().click();
+  await review.getByText("Since the approval, its branch has new code.").waitFor();
+  await code.getByText("2 files, +0 -0, without the approved T010").waitFor();
+  await vscode.decisionButton().click();
+  await gone(vscode.inboxRow("change gate"));
+  vault.commit({});
+  vault.run("check", "--base", "main", "--code");
+  vault.git("branch", "--force", "main", "ranking");
+  await gone(vscode.inboxRow("Approved, not merged"));
 });

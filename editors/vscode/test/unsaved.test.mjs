@@ -58,7 +58,8 @@ for (const { form, workflow, task } of FORMS) {
     await page.locator(".editor-group-container.active .tab.active", { hasText: "Agent Board" }).waitFor();
     // The card showed the file's title, so the approval does not cover the typed one.
     await vscode.statusBar.getByText("2 decisions waiting").waitFor();
-    vault.run("reject", vault.path(id), "--reason", "Keep the title");
+    await vscode.clickAnew(vscode.card(id).getByRole("button", { name: /^Reject/ }), vscode.board.locator(".reason"));
+    await vscode.giveReason("Keep the title");
     await vscode.statusBar.getByText("1 decision waiting").waitFor();
   });
 

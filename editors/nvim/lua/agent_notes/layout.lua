@@ -94,6 +94,7 @@ local function details(card)
   put(lines, card.fault and { { card.fault, 'Fault' } })
   put(lines, card.command and { { '$ ', 'Muted' }, { card.command } })
   put(lines, card.changed and { { 'differs from what you approved', 'Gate' } })
+  put(lines, card.unmerged and { { 'approved, but not merged', 'Gate' } })
   vim.list_extend(lines, rejection(card))
   put(lines, #about > 0 and join(about, DOT, {}))
   put(lines, #links > 0 and join(links, DOT, {}))
@@ -290,6 +291,9 @@ function M.inbox(inbox)
   end
   add(inbox.waiting, 'waiting for you', 'nothing waits for you')
   add(inbox.stuck, 'stuck', 'nothing is stuck')
+  if #inbox.unmerged > 0 then
+    add(inbox.unmerged, 'approved, but not merged')
+  end
   add(inbox.ready, 'ready to start', 'nothing is ready to start')
   return with_keys(page, key_hint('s', 'search'))
 end

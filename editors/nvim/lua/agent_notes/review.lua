@@ -6,9 +6,6 @@ local review_layout = require('agent_notes.review_layout')
 local server = require('agent_notes.server')
 local windows = require('agent_notes.windows')
 
---- A commit changes no note, so nothing else would tell of it.
-local BRANCH_POLL_MS = 2000
-
 local M = {}
 
 ---@class agent_notes.Reading
@@ -59,6 +56,14 @@ function M.draw(shown, notice)
   shown.page = page
   for _, window in ipairs(vim.fn.win_findbuf(shown.buffer)) do
     vim.wo[window][0].winbar = review_layout.bar(shown, M.place(shown))
+  end
+end
+
+--- After a remark was typed.
+function M.redraw()
+  local shown = open_reading()
+  if shown then
+    M.draw(shown)
   end
 end
 
@@ -138,20 +143,6 @@ function M.show(shown, uri)
   load(shown)
 end
 
----@param shown agent_notes.Reading
-local function poll_branch(shown)
-  if open_reading() ~= shown then
-    return
-  end
-  local is_on_screen = vim.fn.bufwinid(shown.buffer) ~= -1
-  if is_on_screen and shown.review and shown.review.code and not shown.client:is_stopped() then
-    require('agent_notes.live').catch_up(shown.client)
-  end
-  vim.defer_fn(function()
-    poll_branch(shown)
-  end, BRANCH_POLL_MS)
-end
-
 --- Without `uri`, the first note that waits.
 ---@param client vim.lsp.Client
 ---@param uri? string
@@ -168,7 +159,6 @@ function M.open(client, uri, mods)
   require('agent_notes.review_keys').map(buffer)
   vim.bo[buffer].filetype = 'agentnotesreview'
   M.show(reading, uri)
-  poll_branch(reading)
 end
 
 ---@param client vim.lsp.Client

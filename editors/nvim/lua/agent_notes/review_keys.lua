@@ -65,13 +65,7 @@ local remark = on_note(function(shown, note)
   if not target then
     return text.warn('Put the cursor on a criterion or a task to remark on it.')
   end
-  local prompt = ('Remark on %s: '):format(text.one_line(remarks.name_of(target)))
-  vim.ui.input({ prompt = prompt, default = remarks.on(note.uri, target) }, function(words)
-    if words and vim.api.nvim_buf_is_loaded(shown.buffer) then
-      remarks.set(note.uri, target, words)
-      review.draw(shown)
-    end
-  end)
+  remarks.ask(note.uri, target, review.redraw)
 end)
 
 ---@param since_rejection boolean

@@ -30,7 +30,7 @@ local function chunks_of(line)
   )
 end
 
---- A remark whose criterion was reworded would still be sent, so it stays in sight.
+--- Those on lines of code, and those whose criterion was reworded: they would still be sent.
 ---@param page agent_notes.Page
 ---@param uri string
 local function add_leftover_remarks(page, uri)
@@ -41,10 +41,17 @@ local function add_leftover_remarks(page, uri)
   end, remarks.of(uri))
   if #leftover > 0 then
     page:add()
-    page:add({ { ' Remarks on text that has changed', 'Fault' } })
+    local is_on_code = vim.iter(leftover):all(function(remark)
+      return remark.path ~= nil
+    end)
+    page:add({
+      is_on_code and { ' Remarks on the code', 'Section' }
+        or { ' Remarks on text that has changed', 'Fault' },
+    })
   end
   for _, remark in ipairs(leftover) do
-    local about = vim.trim((remark.task or '') .. ' ' .. (remark.criterion or ''))
+    local about = remark.path and remarks.name_of(remark)
+      or vim.trim((remark.task or '') .. ' ' .. (remark.criterion or ''))
     page:add({ { ('   %s: '):format(about), 'Muted' }, { remark.text } })
     page.targets[#page.lines] = remark
   end

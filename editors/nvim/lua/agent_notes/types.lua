@@ -97,6 +97,7 @@
 ---@field remarks? agent_notes.Remark[] # What the user said about it in an approval.
 ---@field resubmitted? boolean # It waits at a gate again after that rejection.
 ---@field changed? boolean # It differs from what the user approved.
+---@field unmerged? boolean # The user has approved its code, and the target branch lacks it.
 ---@field dropped? boolean # It was taken out of the plan.
 ---@field archived? boolean # It, or its workflow, is archived.
 ---@field archiving? agent_notes.Archiving # Which of the two the user can do.
@@ -143,11 +144,12 @@
 ---@field branch? string # Absent on a detached head.
 ---@field commit? string # The one that was submitted, as the log has it.
 ---@field uncommitted? integer # How many files, other than notes, were not committed then.
----@field whole? agent_notes.CodeChanges # Since the task first ran.
+---@field whole? agent_notes.CodeChanges # All that an approval lets through: what the branch brings to the target branch, less what is approved already.
 ---@field sinceRejection? agent_notes.CodeChanges # Since the submission that the user last rejected.
 ---@field movedOn integer # How many of the branch's last 200 commits came after the submission and changed more than notes.
 ---@field warnings string[] # Where the code on the branch may differ from what is shown, in sentences.
 ---@field problem? string # What is gone or cannot be read, in sentences. All that can still be shown is there.
+---@field isLater? boolean # This code came to the branch after the work was approved.
 
 ---@class agent_notes.Column
 ---@field status string
@@ -264,6 +266,7 @@
 ---@field waiting agent_notes.Card[]
 ---@field ready agent_notes.Card[]
 ---@field stuck agent_notes.Card[]
+---@field unmerged agent_notes.Card[] # Approved work whose code the target branch lacks.
 ---@field archived? agent_notes.Card[] # Only when it was asked for.
 
 ---@class agent_notes.ItemChoice
@@ -374,7 +377,7 @@
 ---@field changed? string[] # The ids whose changes now wait for the user.
 ---@field missingCommits? agent_notes.MissingCommit[] # The finished dependencies whose code is not in the caller's checkout.
 ---@field leases? agent_notes.Lease[] # The resources that an item took on entering `work`.
----@field warnings? string[] # What its type or traits ask of the config in vain.
+---@field warnings? string[] # What its type or traits ask of the config in vain, or what is amiss with the code that it submits.
 ---@field withdrawnRejection? agent_notes.Rejection # The rejection that an undo took back, so that its words need not be typed again.
 ---@field replayed? boolean # The log already had this request, so nothing ran.
 
@@ -445,6 +448,8 @@
 ---@field task? string # The id of a task of the plan.
 ---@field criterion? string # The criterion's own words.
 ---@field occurrence? integer # Where several criteria have those words: which of them, counted from 1.
+---@field path? string # A file of the code's difference, from the top of the repository.
+---@field line? integer # In that file as it was submitted, counted from 1.
 ---@field text string
 
 ---@class agent_notes.RemarkTarget
@@ -470,7 +475,8 @@
 ---@field otherChanges integer # How many more changes a decision on the workflow would settle.
 ---@field parts agent_notes.ReviewedPart[]
 ---@field tasks agent_notes.ReviewedNote[] # A workflow's tasks, in the order of the plan.
----@field code? agent_notes.CodeReview # For a task that was submitted from a git repository.
+---@field unmergedTasks? string[] # The ids of a workflow's approved tasks whose code the target branch lacks.
+---@field code? agent_notes.CodeReview # For work that was submitted from a git repository.
 ---@field canConfirm boolean # It rests on an approval without fingerprints, which binds nothing until it is confirmed.
 ---@field isUnsigned boolean # That approval lacks a signature, and confirming it signs it.
 ---@field canUndo boolean

@@ -109,4 +109,41 @@ suite.case('a commit that comes while you read holds the decision', function()
   editor.expect_text('moved on by 1 commit')
 end)
 
+suite.case('remarks on lines go with the decision', function()
+  submit_code()
+  open_review()
+  editor.type('d')
+  expect_filetype('diff')
+  editor.go_to('+local boost = 5')
+  editor.type('c')
+  editor.next_prompt('rank.lua:1').answer('Why five?')
+  editor.expect_on_screen('✎ Why five?')
+  editor.type('<CR>')
+  expect_both_sides()
+  editor.type('Gc')
+  editor.next_prompt('rank.lua:2').answer('No modeline')
+  editor.type('qq')
+  editor.expect_text('rank.lua:2: No modeline')
+  vim.cmd('AgentNotes reject Mend these')
+  local expected = {
+    { path = 'rank.lua', line = 1, text = 'Why five?' },
+    { path = 'rank.lua', line = 2, text = 'No modeline' },
+  }
+  check.becomes(function()
+    return vault.last_event('T010').details.remarks
+  end, expected)
+end)
+
+suite.case('approved work is listed until it is merged', function()
+  submit_code()
+  editor.open('T010')
+  vim.cmd('AgentNotes approve')
+  vim.cmd('AgentNotes inbox')
+  editor.expect_text('approved, but not merged')
+  vault.git('branch', '--force', 'main', 'ranking')
+  check.becomes(function()
+    return editor.text():find('not merged')
+  end, nil)
+end)
+
 suite.finish()

@@ -15,6 +15,12 @@ interface Source extends CodeDiffArgument {
   index: number;
 }
 
+/** The note and the file that a document is the submitted side of. */
+export function submittedFileOf(document: Uri): { note: string; path: string } | undefined {
+  const source = document.scheme === SCHEME ? (JSON.parse(document.query) as Source) : undefined;
+  return source?.side === "after" ? { note: source.uri, path: document.path.slice(1) } : undefined;
+}
+
 /** Opens a task's code in VS Code's own diff editor, and serves the texts of both sides. */
 export class CodeDiffs implements TextDocumentContentProvider, Disposable {
   private kept: { uri: string; diff: CodeDiff }[] = [];

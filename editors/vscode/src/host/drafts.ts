@@ -1,4 +1,4 @@
-import type { Memento } from "vscode";
+import { EventEmitter, type Memento } from "vscode";
 import { draftKeyOf } from "../shared/cards";
 import type { Remark } from "../shared/protocol";
 
@@ -7,6 +7,9 @@ const REMARKS = "remarks ";
 
 /** The reasons and remarks that have been typed. They are kept with the workspace until a decision takes them. */
 export class Drafts {
+  private readonly remarksChanged = new EventEmitter<void>();
+  readonly onDidChangeRemarks = this.remarksChanged.event;
+
   constructor(private readonly state: Memento) {}
 
   reasonOf(uri: string): string {
@@ -30,5 +33,6 @@ export class Drafts {
   keepRemarks(uri: string, remarks: Remark[]): void {
     const written = remarks.filter((remark) => remark.text.trim());
     void this.state.update(REMARKS + draftKeyOf(uri), written.length > 0 ? written : undefined);
+    this.remarksChanged.fire();
   }
 }

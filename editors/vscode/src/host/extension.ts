@@ -14,6 +14,7 @@ import { Executor } from "./execute";
 import type { InboxRow } from "./inbox-tree";
 import { InboxView } from "./inbox-view";
 import { createItem } from "./item-prompts";
+import { LineRemarks } from "./line-remarks";
 import { PATH_SETTING } from "./locate";
 import { Merger } from "./merger";
 import { advance, pickWaiting } from "./move-prompts";
@@ -95,6 +96,7 @@ export function activate(context: ExtensionContext): void {
   const inbox = new InboxView(services);
   subscriptions.push(
     codeDiffs,
+    new LineRemarks(drafts),
     services.subject,
     inbox,
     new AgentView(services, extensionUri),

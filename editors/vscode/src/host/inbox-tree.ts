@@ -7,6 +7,7 @@ import type { Card, Inbox } from "../shared/protocol";
 const TRAYS = {
   waiting: { label: "Waiting for you", icon: "bell-dot", color: "editorWarning.foreground" },
   stuck: { label: "Stuck", icon: "error", color: "editorError.foreground" },
+  unmerged: { label: "Approved, not merged", icon: "git-merge", color: "charts.green" },
   ready: { label: "Ready to start", icon: "play-circle", color: "charts.blue" },
 };
 
@@ -49,7 +50,7 @@ function cardItem(tray: Tray, card: Card): TreeItem {
     .join("\n");
   item.iconPath = new ThemeIcon(TRAYS[tray].icon, new ThemeColor(TRAYS[tray].color));
   item.contextValue = tray;
-  item.command = card.gate
+  item.command = card.gate || tray === "unmerged"
     ? { command: "agentNotes.reviewNote", title: "Review", arguments: [{ card }] }
     : { command: "agentNotes.openNote", title: "Open", arguments: [card.uri] };
   return item;

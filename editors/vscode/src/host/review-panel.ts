@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { ViewColumn, window, type Uri, type WebviewPanel, type WebviewPanelSerializer } from "vscode";
 import type { FromReview, ReviewContent } from "../shared/page-messages";
 import type { Card, CommandResult, Review } from "../shared/protocol";
@@ -6,9 +7,6 @@ import { REVIEW_VIEW_TYPE } from "./editors";
 import { Page } from "./page";
 import type { Services } from "./services";
 import { messageOf } from "./text";
-
-/** A commit changes no note, so nothing else would tell of it. */
-const BRANCH_POLL_MS = 2000;
 
 /** Why the text on screen can no longer be decided on. `now` is absent when the note cannot be read. */
 function whyOutdated(shown: Review, now: Review | undefined): string | undefined {
@@ -135,9 +133,18 @@ export class ReviewPanel implements WebviewPanelSerializer<{ uri?: string } | un
       case "step":
         this.step(message.by);
         return;
-      case "remarksTyped":
-        this.services.drafts.keepRemarks(message.uri, message.remarks);
+      case "remarksTyped": {
+        const { drafts } = this.services;
+        drafts.keepRemarks(message.uri, [...message.remarks, ...drafts.remarksOf(message.uri).filter(({ path }) => path)]);
         return;
+      }
+      case "removeLineRemark": {
+        const { drafts } = this.services;
+        const others = drafts.remarksOf(message.uri).filter((own) => !isDeepStrictEqual(own, message.remark));
+        drafts.keepRemarks(message.uri, others);
+        this.open?.page.refresh();
+        return;
+      }
       case "showCode":
         return this.codeDiffs.open({ uri: message.uri, sinceRejection: message.sinceRejection }, message.path);
       case "undo":
@@ -158,9 +165,10 @@ export class ReviewPanel implements WebviewPanelSerializer<{ uri?: string } | un
     });
     this.open = { panel, page };
     panel.onDidChangeViewState(page.refresh);
-    const polling = setInterval(() => this.shown?.code && page.refresh(), BRANCH_POLL_MS);
+    // Remarks on lines are typed elsewhere, and the page lists them.
+    const following = this.services.drafts.onDidChangeRemarks(() => !panel.active && page.refresh());
     panel.onDidDispose(() => {
-      clearInterval(polling);
+      following.dispose();
       page.dispose();
       this.open = this.lastDecision = undefined;
     });

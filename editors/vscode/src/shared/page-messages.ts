@@ -18,6 +18,7 @@ export type FromReview =
   | { type: "showReview"; uri: string }
   | { type: "step"; by: number }
   | { type: "remarksTyped"; uri: string; remarks: Remark[] }
+  | { type: "removeLineRemark"; uri: string; remark: Remark }
   | { type: "showCode"; uri: string; sinceRejection: boolean; path?: string }
   | { type: "undo"; uri: string }
   | { type: "confirm"; uri: string; revision: string };

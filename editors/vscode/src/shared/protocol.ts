@@ -131,6 +131,8 @@ export interface Card {
   resubmitted?: boolean;
   /** It differs from what the user approved. */
   changed?: boolean;
+  /** The user has approved its code, and the target branch lacks it. */
+  unmerged?: boolean;
   /** It was taken out of the plan. */
   dropped?: boolean;
   /** It, or its workflow, is archived. */
@@ -202,7 +204,7 @@ export interface CodeReview {
   commit?: string;
   /** How many files, other than notes, were not committed then. */
   uncommitted?: number;
-  /** Since the task first ran. */
+  /** All that an approval lets through: what the branch brings to the target branch, less what is approved already. */
   whole?: CodeChanges;
   /** Since the submission that the user last rejected. */
   sinceRejection?: CodeChanges;
@@ -212,6 +214,8 @@ export interface CodeReview {
   warnings: string[];
   /** What is gone or cannot be read, in sentences. All that can still be shown is there. */
   problem?: string;
+  /** This code came to the branch after the work was approved. */
+  isLater?: boolean;
 }
 
 export interface Column {
@@ -353,6 +357,8 @@ export interface Inbox {
   waiting: Card[];
   ready: Card[];
   stuck: Card[];
+  /** Approved work whose code the target branch lacks. */
+  unmerged: Card[];
   /** Only when it was asked for. */
   archived?: Card[];
 }
@@ -512,7 +518,7 @@ export interface Moved {
   missingCommits?: MissingCommit[];
   /** The resources that an item took on entering `work`. */
   leases?: Lease[];
-  /** What its type or traits ask of the config in vain. */
+  /** What its type or traits ask of the config in vain, or what is amiss with the code that it submits. */
   warnings?: string[];
   /** The rejection that an undo took back, so that its words need not be typed again. */
   withdrawnRejection?: Rejection;
@@ -613,6 +619,10 @@ export interface Remark {
   criterion?: string;
   /** Where several criteria have those words: which of them, counted from 1. */
   occurrence?: number;
+  /** A file of the code's difference, from the top of the repository. */
+  path?: string;
+  /** In that file as it was submitted, counted from 1. */
+  line?: number;
   text: string;
 }
 
@@ -649,7 +659,9 @@ export interface Review extends Card {
   parts: ReviewedPart[];
   /** A workflow's tasks, in the order of the plan. */
   tasks: ReviewedNote[];
-  /** For a task that was submitted from a git repository. */
+  /** The ids of a workflow's approved tasks whose code the target branch lacks. */
+  unmergedTasks?: string[];
+  /** For work that was submitted from a git repository. */
   code?: CodeReview;
   /** It rests on an approval without fingerprints, which binds nothing until it is confirmed. */
   canConfirm: boolean;

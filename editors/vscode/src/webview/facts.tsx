@@ -45,6 +45,7 @@ export function Facts({ card }: { card: Card }) {
       )}
       {card.command !== undefined && <p class="fact command">{card.command}</p>}
       {card.changed && <p class="changed">It differs from what you approved.</p>}
+      {card.unmerged && <p class="changed">Approved, but not merged.</p>}
       <Fact name="Complexity">{card.complexity}</Fact>
       <Fact name="Owner">{card.owner && card.owner + claim}</Fact>
       <Fact name="Part of">{card.parent}</Fact>

@@ -11,6 +11,8 @@ type About = Omit<Remark, "text">;
 let uri = "";
 let reading: number | undefined;
 let remarks: Remark[] = [];
+/** They are typed in the diff editor. */
+let onLines: Remark[] = [];
 
 function keyOf({ task, criterion, occurrence }: About): string {
   return JSON.stringify([task, criterion, occurrence]);
@@ -21,12 +23,15 @@ function find(about: About): Remark | undefined {
 }
 
 export function loadRemarks(content: ReviewContent): void {
+  onLines = content.remarks.filter(({ path }) => path);
   if (content.reading === reading && content.review?.uri === uri) return;
-  ({ reading, remarks } = content);
+  reading = content.reading;
+  remarks = content.remarks.filter(({ path }) => !path);
   uri = content.review?.uri ?? "";
 }
 
-export function quoteOf({ criterion, occurrence }: About): string | undefined {
+export function quoteOf({ criterion, occurrence, path, line }: About): string | undefined {
+  if (path) return line ? `${path}:${line}` : path;
   return criterion && occurrence ? `${criterion} (no. ${occurrence})` : criterion;
 }
 
@@ -74,6 +79,21 @@ export function RemarkField({ about }: { about: About }) {
       onInput={(input) => type(input.currentTarget)}
       onKeyDown={leave}
     />
+  );
+}
+
+export function RemarksOnLines() {
+  return (
+    <>
+      {onLines.map((remark) => (
+        <p class="line">
+          <span class="muted">{quoteOf(remark)}:</span> {remark.text}{" "}
+          <button class="quiet" onClick={() => host.postMessage({ type: "removeLineRemark", uri, remark })}>
+            Remove
+          </button>
+        </p>
+      ))}
+    </>
   );
 }
 

@@ -3,6 +3,7 @@
 import type { ChangedFile, CodeChanges, CodeReview } from "../shared/protocol";
 import { host } from "./host";
 import { Sentence } from "./parts";
+import { RemarksOnLines } from "./remarks";
 import { Action } from "./review-actions";
 
 function File({ file, open }: { file: ChangedFile; open: () => void }) {
@@ -24,10 +25,17 @@ function File({ file, open }: { file: ChangedFile; open: () => void }) {
   );
 }
 
-function Changes({ uri, changes, sinceRejection }: { uri: string; changes: CodeChanges; sinceRejection: boolean }) {
+interface ChangesProps {
+  uri: string;
+  changes: CodeChanges;
+  name: string;
+  sinceRejection?: boolean;
+}
+
+function Changes({ uri, changes, name, sinceRejection = false }: ChangesProps) {
   const { summary, files, total } = changes;
   const open = (path?: string) => host.postMessage({ type: "showCode", uri, sinceRejection, path });
-  const [name, shortcut] = sinceRejection ? ["Diff since your rejection", "l"] : ["Diff of the whole task", "d"];
+  const shortcut = sinceRejection ? "l" : "d";
   return (
     <div role="group" aria-label={name}>
       <p class="buttons">
@@ -46,6 +54,7 @@ function Changes({ uri, changes, sinceRejection }: { uri: string; changes: CodeC
 
 export function Code({ uri, code }: { uri: string; code: CodeReview }) {
   const { commit, branch, problem, warnings, whole, sinceRejection } = code;
+  const wholeName = code.isLater ? "Diff since your approval" : "Diff of the whole task";
   const cautions = problem ? [problem, ...warnings] : warnings;
   return (
     <section class={cautions.length > 0 ? "box code attention" : "box code"} aria-label="Code">
@@ -60,8 +69,9 @@ export function Code({ uri, code }: { uri: string; code: CodeReview }) {
           <Sentence text={caution} />
         </p>
       ))}
-      {sinceRejection && <Changes uri={uri} changes={sinceRejection} sinceRejection />}
-      {whole && <Changes uri={uri} changes={whole} sinceRejection={false} />}
+      {sinceRejection && <Changes uri={uri} changes={sinceRejection} name="Diff since your rejection" sinceRejection />}
+      {whole && <Changes uri={uri} changes={whole} name={wholeName} />}
+      <RemarksOnLines />
     </section>
   );
 }

@@ -73,6 +73,8 @@ function ReviewBody({ review }: { review: Review }) {
         </p>
       )}
       <Changes review={review} />
+      {review.code?.isLater && <p class="box attention">Since the approval, its branch has new code.</p>}
+      {review.unmergedTasks && <p class="box attention">Approved, but not merged: {review.unmergedTasks.join(", ")}.</p>}
       {review.revised && <RevisedNotes revised={review.revised} />}
       {review.canConfirm && (
         <p class="box attention">
