@@ -13,13 +13,15 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from bench import FULL, QUICK, Bench
-from measures import backlog, base, growth, keystrokes, mcp, reading, signatures, switch
+from measures import backlog, base, code, growth, keystrokes, mcp, reading, signatures, switch
 from process import BenchError
 from report import TABLE_HEAD, Row, hardware
 
 MEASURES: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "check": reading.check,
     "base": base.check_base,
+    "code": code.code_check,
+    "unmerged": code.unmerged,
     "backlog": backlog.backlog,
     "start": reading.start,
     "keystroke": keystrokes.keystroke,

@@ -4,6 +4,7 @@ import json
 import queue
 import subprocess
 import tempfile
+from contextlib import contextmanager
 from pathlib import Path
 
 from model import PATIENCE, Model
@@ -99,12 +100,24 @@ class Claude(Agent):
         return [PROGRAMS / "claude", "--print", "Go", "--permission-mode", "acceptEdits"], variables
 
     def find_tool(self, tool):
-        name = f"mcp__agent-notes__{tool}"
+        return self.find_own_tool(f"mcp__agent-notes__{tool}")
+
+    def find_own_tool(self, name):
         if not self.is_offered(name):
             # Claude Code lists an MCP tool by its name alone until the model asks for it.
             self.use("ToolSearch", query=f"select:{name}")
         assert self.is_offered(name), f"{name} is not offered"
         return name
+
+    @contextmanager
+    def subagent_in_worktree(self):
+        """Within it, the test is the subagent's model."""
+        task = {"description": "Work", "prompt": "Do the work.", "subagent_type": "general-purpose"}
+        self.send(self.find_own_tool("Agent"), task | {"isolation": "worktree", "run_in_background": False})
+        self.request = self.next_request()
+        yield
+        self.model.answers.put(self.stream_of_text("Done."))
+        self.request = self.next_request()
 
     def is_offered(self, name):
         return any(offered["name"] == name for offered in self.request["tools"])

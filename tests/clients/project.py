@@ -29,9 +29,10 @@ class Project:
         assert ran.returncode == 0, ran
         return ran.stdout
 
-    def commit(self):
-        self.run("git", "add", "--all")
-        self.run("git", "-c", "user.name=Test", "-c", "user.email=test@example.com", "commit", "-m", "Work")
+    def commit(self, folder="."):
+        git = ["git", "-C", folder, "-c", "user.name=Test", "-c", "user.email=test@example.com"]
+        self.run(*git, "add", "--all")
+        self.run(*git, "commit", "-m", "Work")
 
     def decide(self, *arguments):
         """Runs a command at a terminal, and answers its question with yes."""

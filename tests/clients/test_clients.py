@@ -1,8 +1,10 @@
 """Claude Code and Codex do a whole piece of work, with no set-up but `agent-notes init`."""
 
+import json
 import socket
 import tempfile
 import unittest
+from pathlib import Path
 
 from agents import Claude, Codex
 from project import Project
@@ -77,6 +79,37 @@ class Clients(unittest.TestCase):
     def test_codex_plans_waits_reworks_and_finishes(self):
         with Codex(self.project) as agent:
             self.plan_rework_and_finish(agent)
+
+    def submit_from_own_worktree(self, agent, item, file):
+        """The agent names no worktree, and its server was started in the main one."""
+        self.assertEqual(agent.call("advance_item", itemId=item, trigger="start").get("status"), "work")
+        folder = (
+            self.project.run("git", "worktree", "list", "--porcelain").split("worktree ")[-1].split("\n")[0]
+        )
+        self.assertNotEqual(folder, str(self.project.root))
+        (Path(folder) / file).write_text("parse = str\n")
+        self.project.commit(folder)
+        self.assertEqual(agent.call("advance_item", itemId=item, trigger="start").get("status"), "review")
+        code = json.loads(self.project.run("agent-notes", "review", item, "--json"))["code"]
+        self.assertEqual(code["commit"], self.project.run("git", "-C", folder, "rev-parse", "HEAD").strip())
+        self.assertEqual([changed["path"] for changed in code["whole"]["files"]], [file])
+
+    def add_item_with_review(self):
+        with (self.project.root / ".agent-notes.yaml").open("a") as config:
+            config.write("work_item_schemas:\n  fix:\n    approval: true\n    notes: []\n")
+        self.project.run("agent-notes", "new", "item", "Coupons", "--type", "fix")
+        self.project.commit()
+
+    def test_claude_enters_a_worktree_and_the_review_shows_its_commit(self):
+        self.add_item_with_review()
+        with Claude(self.project) as agent:
+            agent.use(agent.find_own_tool("EnterWorktree"), name="coupons")
+            self.submit_from_own_worktree(agent, "I001", "coupons.py")
+
+    def test_a_subagent_gets_a_worktree_and_the_review_shows_its_commit(self):
+        self.add_item_with_review()
+        with Claude(self.project) as agent, agent.subagent_in_worktree():
+            self.submit_from_own_worktree(agent, "I001", "coupons.py")
 
     def test_codex_in_a_subfolder_uses_the_same_notes(self):
         (self.project.root / "src").mkdir()

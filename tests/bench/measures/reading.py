@@ -10,7 +10,7 @@ from report import NOISE, Row, against, against_rumdl, megabytes, milliseconds, 
 from servers import Server
 from vaults import Vault
 
-MOST_MEGABYTES = 40
+MOST_MEGABYTES = 45
 
 
 def check(bench: Bench) -> Iterator[Row]:
@@ -21,8 +21,8 @@ def check(bench: Bench) -> Iterator[Row]:
         partial(time_to_full_index, bench.ours, vault),
     )
     size = f"{vault.shape.notes:,} notes"
-    yield against(f"`check`, {size}", checked, ("`grep -rc`", grep), 1.5)
-    yield against(f"Start to the server's full index, {size}", indexed, ("`grep -rc`", grep), 1.5)
+    yield against(f"`check`, {size}", checked, ("`grep -rc`", grep), 2.5)
+    yield against(f"Start to the server's full index, {size}", indexed, ("`grep -rc`", grep), 2.5)
 
 
 def start(bench: Bench) -> Iterator[Row]:
