@@ -171,6 +171,9 @@ export class RandomUser {
     const rows = this.vscode.inboxRow(/S\d+.*review gate/);
     if (!(await rows.first().isVisible()) || !(await this.#click(rows.first()))) return;
     await pause(this.random.between(1200, 2000));
+    // The click asked for the review, which takes the focus however late it comes. A click that missed opens none.
+    const tab = this.page.locator(".tab.active", { hasText: "Review" });
+    await tab.waitFor({ timeout: 10_000 }).catch(() => undefined);
     const review = await this.#frameWith("article h1");
     const hasFocus = await review?.evaluate("document.hasFocus()");
     const id = hasFocus && (await review.locator("h1 .id").innerText());
