@@ -57,8 +57,8 @@ fn value_of(shape: Shape, kind: Kind) -> Value {
         Shape::Status => json!({ "enum": kind.statuses().collect::<Vec<_>>() }),
         Shape::Mode => json!({ "enum": Mode::ALL }),
         Shape::Time => json!({ "type": "string", "format": "date-time" }),
-        Shape::Text => json!({ "type": "string" }),
-        Shape::Texts => list(value_of(Shape::Text, kind)),
+        Shape::Text | Shape::Glob => json!({ "type": "string" }),
+        Shape::Texts | Shape::Globs => list(value_of(Shape::Text, kind)),
         Shape::Files => {
             let paths: Map<_, _> =
                 LOGS.iter().map(|log| (log.to_string(), json!({ "type": ["string", "null"] }))).collect();

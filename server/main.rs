@@ -7,6 +7,7 @@ mod model;
 mod cli;
 mod config;
 mod engine;
+mod execute;
 #[cfg(test)]
 mod generated;
 mod git;

@@ -19,6 +19,7 @@ use crate::ops::show::board::{
     Board, {self},
 };
 use crate::ops::show::card::{Card, Location, Viewer};
+use crate::ops::show::checks::CheckState;
 use crate::vault::Loader;
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -103,6 +104,9 @@ pub(super) fn line(card: &Card) -> String {
         }),
         (card.archived && matches!(card.kind, Kind::Workflow | Kind::Item)).then(|| styled(DIM, "archived")),
         card.unmerged.then(|| styled(YELLOW, "not merged")),
+        card.check_summary.as_ref().map(|checks| {
+            styled(if checks.state == CheckState::Passed { terminal::ADDED } else { RED }, &checks.text)
+        }),
         card.gate.map(|gate| styled(YELLOW, &format!("{gate} gate"))),
         (!facts.is_empty()).then(|| styled(DIM, &facts.join("; "))),
         card.fault.as_ref().map(|fault| styled(RED, fault)),

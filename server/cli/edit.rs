@@ -11,6 +11,7 @@ use crate::ops::write::approval;
 use crate::ops::write::revise::{
     Edit, {self},
 };
+use crate::ops::write::scaffold::Proof;
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -38,6 +39,8 @@ pub struct Arguments {
     complexity: Option<Complexity>,
     #[command(flatten)]
     links: ItemLinks,
+    #[command(flatten)]
+    proof: ProofFlags,
     /// An item's schema; "" for none
     #[arg(long = "type", value_name = "SCHEMA")]
     item_type: Option<String>,
@@ -47,7 +50,7 @@ pub struct Arguments {
     traits: Option<Vec<String>>,
     /// A workflow's approval mode. It needs a person at a terminal, and is logged as their approval
     #[arg(long, value_parser = modes())]
-    #[arg(conflicts_with_all = ["title", "goal", "criteria", "parent", "depends_on", "priority", "item_type", "tags", "traits", "complexity", "unblock_at", "relates_to"])]
+    #[arg(conflicts_with_all = ["title", "goal", "criteria", "parent", "depends_on", "priority", "item_type", "tags", "traits", "complexity", "unblock_at", "relates_to", "checks", "paths"])]
     mode: Option<Mode>,
 }
 
@@ -59,6 +62,26 @@ pub struct ItemLinks {
     /// The ids of related items, which hold nothing back
     #[arg(long, value_name = "ID,…", value_delimiter = ',')]
     pub relates_to: Option<Vec<String>>,
+}
+
+#[derive(clap::Args)]
+pub struct ProofFlags {
+    /// A shell command that must pass before an agent submits the work; may be repeated; "" for none
+    #[arg(long = "check", value_name = "COMMAND")]
+    checks: Option<Vec<String>>,
+    /// The files that the work should change; may be repeated; "" for none
+    #[arg(long = "path", value_name = "GLOB")]
+    paths: Option<Vec<String>>,
+}
+
+impl From<ProofFlags> for Proof {
+    fn from(flags: ProofFlags) -> Proof {
+        Proof { checks: without_empty(flags.checks), paths: without_empty(flags.paths) }
+    }
+}
+
+fn without_empty(list: Option<Vec<String>>) -> Option<Vec<String>> {
+    list.map(|list| list.into_iter().filter(|entry| !entry.is_empty()).collect())
 }
 
 fn thresholds(typed: &str) -> Result<Thresholds, &'static str> {
@@ -78,9 +101,6 @@ pub fn run(arguments: Arguments) -> Exit {
             approval::set_mode(transaction, path, mode, request)
         });
     }
-    let without_empty = |list: Option<Vec<String>>| {
-        list.map(|list| list.into_iter().filter(|entry| !entry.is_empty()).collect())
-    };
     let edit = Edit {
         title: arguments.title,
         goal: arguments.goal,
@@ -94,6 +114,7 @@ pub fn run(arguments: Arguments) -> Exit {
         complexity: arguments.complexity,
         unblock_at: arguments.links.unblock_at,
         relates_to: without_empty(arguments.links.relates_to),
+        proof: arguments.proof.into(),
     };
     moves::run(&arguments.note, &Preview::Title(None), None, &|transaction, path, request| {
         revise::edit(transaction, path, &edit, request)

@@ -16,6 +16,7 @@ mod names;
 mod new;
 mod repair;
 mod review;
+mod run;
 mod search;
 mod sign;
 mod submit;
@@ -79,6 +80,8 @@ enum Command {
         #[arg(long)]
         tree: bool,
     },
+    /// Run the checks of a task or an item, or the command of a run, and record the result
+    Run(run::Arguments),
     /// Hand this branch's code to the user for review, as a task, an item or a new item
     Submit(submit::Arguments),
     /// Show all that a decision on a note rests on
@@ -184,11 +187,13 @@ pub fn run() -> ExitCode {
         Command::Log(arguments) => log::run(&arguments),
         Command::New(arguments) => new::run(arguments),
         Command::Advance { arguments, to, tree: true } => {
-            moves::run(&arguments, &Preview::Title(None), None, &|transaction, path, request| {
-                tree::end_tree(transaction, path, &Move::parse_advance(&to), request)
+            let action = Move::parse_advance(&to);
+            moves::run(&arguments, &Preview::Title(Some(&action)), None, &|transaction, path, request| {
+                tree::end_tree(transaction, path, &action, request)
             })
         }
         Command::Advance { arguments, to, .. } => moves::advance(&arguments, &Move::parse_advance(&to)),
+        Command::Run(arguments) => run::run(&arguments),
         Command::Submit(arguments) => submit::run(&arguments),
         Command::Review(arguments) => review::run(&arguments),
         Command::Approve { notes, remarks, options } => moves::approve(&notes, &remarks, &options),

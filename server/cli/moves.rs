@@ -10,7 +10,6 @@ use super::consent::{
     Preview, {self},
 };
 use super::names;
-use super::names::ACTOR;
 use super::terminal::{
     YELLOW, harmless, styled, {self},
 };
@@ -63,7 +62,7 @@ impl Options {
         Request {
             summary: self.summary.clone(),
             expected_updated_at: self.expected_updated_at.clone(),
-            ..Request::by(Actor::agent(ACTOR))
+            ..Request::by(Actor::script())
         }
     }
 
@@ -76,6 +75,7 @@ impl Options {
     ) -> Result<(PathBuf, Moved), Refusal> {
         let path = names::note(note)?;
         let caller = Caller::naming(note);
+        write::results::collect(&Roots::around(&path), &caller, &path);
         let request = Request { code: caller.code_for(&path, preview.action()), reason, ..self.request() };
         let done = consent::write(&path, preview, request, |transaction, request| {
             work(transaction, &path, request)

@@ -12,9 +12,6 @@ use crate::ops::load::{Roots, Selection, Surface};
 use crate::ops::show::code::branch_states;
 use crate::vault::{Loader, locate, walk};
 
-/// The actor of a command that no person has confirmed.
-pub const ACTOR: &str = "cli";
-
 /// The path as it is, unless nothing is there and it is the id of a note in this project.
 fn with_id_resolved(typed: &Path) -> Result<PathBuf, Refusal> {
     let Some(id) = typed.to_str().filter(|_| typed.symlink_metadata().is_err()).and_then(NoteId::parse)
@@ -28,7 +25,7 @@ fn with_id_resolved(typed: &Path) -> Result<PathBuf, Refusal> {
         [Some(here.clone()), notes_dir(), Some(Roots::project_of(&here, &loader))].into_iter().flatten()
     {
         let notes = Roots(vec![root]).project();
-        if let Some(path) = id.find(&notes, &Actor::agent(ACTOR), |_| true, terminal::shown)? {
+        if let Some(path) = id.find(&notes, &Actor::script(), |_| true, terminal::shown)? {
             return Ok(path);
         }
     }

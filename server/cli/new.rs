@@ -6,7 +6,6 @@ use std::process::ExitCode;
 use clap::Subcommand;
 
 use super::{consent, edit, moves, names, terminal};
-use crate::cli::names::ACTOR;
 use crate::cli::terminal::Exit;
 use crate::model::{Actor, Complexity, Mode, Priority, Refusal};
 use crate::ops::load::Roots;
@@ -46,6 +45,8 @@ struct Links {
     /// How hard it is, from 1 to 10
     #[arg(long, value_name = "N")]
     complexity: Option<Complexity>,
+    #[command(flatten)]
+    proof: edit::ProofFlags,
 }
 
 #[derive(Subcommand)]
@@ -85,7 +86,7 @@ enum What {
         /// The workflow's note or id
         workflow: PathBuf,
         title: String,
-        /// The command to record; it is never executed
+        /// The command that `agent-notes run` runs, once the run may start
         #[arg(long, value_name = "TEXT")]
         command: Option<String>,
     },
@@ -115,16 +116,11 @@ fn create(what: What, id: Option<String>) -> Outcome<Created> {
             let folder = names::folder_for_new(folder.as_deref());
             let tasks = tasks.into_iter().map(|title| NewTask { title, ..NewTask::default() }).collect();
             let new = NewWorkflow { id, title, goal: goal.unwrap_or_default(), mode, tasks };
-            scaffold::create_workflow(
-                &Roots::around(&folder),
-                &folder,
-                &new,
-                &Request::by(Actor::agent(ACTOR)),
-            )
+            scaffold::create_workflow(&Roots::around(&folder), &folder, &new, &Request::by(Actor::script()))
         }
         What::Task { workflow, title, goal, criteria: acceptance_criteria, links } => {
             let path = names::note(&workflow)?;
-            let Links { parent: parent_id, depends_on, item_type, priority, complexity } = links;
+            let Links { parent: parent_id, depends_on, item_type, priority, complexity, proof } = links;
             let new = NewTask {
                 id,
                 title,
@@ -135,6 +131,7 @@ fn create(what: What, id: Option<String>) -> Outcome<Created> {
                 item_type,
                 priority,
                 complexity,
+                proof: proof.into(),
             };
             let roots = Roots::around(&path);
             let actor = author_of_task(&roots, &path, &new)?;
@@ -152,7 +149,7 @@ fn create(what: What, id: Option<String>) -> Outcome<Created> {
         What::Item { title, folder, description, tags, traits, links, item_links } => {
             let edit::ItemLinks { unblock_at, relates_to } = item_links;
             let folder = names::folder_for_new(folder.as_deref());
-            let Links { parent: parent_id, depends_on, item_type, priority, complexity } = links;
+            let Links { parent: parent_id, depends_on, item_type, priority, complexity, proof } = links;
             let new = NewItem {
                 id,
                 title,
@@ -166,15 +163,16 @@ fn create(what: What, id: Option<String>) -> Outcome<Created> {
                 complexity,
                 unblock_at,
                 relates_to,
+                proof: proof.into(),
             };
-            scaffold::create_item(&Roots::around(&folder), &folder, &new, &Request::by(Actor::agent(ACTOR)))
+            scaffold::create_item(&Roots::around(&folder), &folder, &new, &Request::by(Actor::script()))
         }
     }
 }
 
 /// A task that the user adds to an approved plan is approved with it, if they say so.
 fn author_of_task(roots: &Roots, workflow: &Path, task: &NewTask) -> Result<Actor, Refusal> {
-    let script = Actor::agent(ACTOR);
+    let script = Actor::script();
     if !consent::is_at_terminal() {
         return Ok(script);
     }

@@ -111,6 +111,7 @@ fn hint(action: LineAction) -> &'static str {
         LineAction::DiffSinceRejection => "  (review --diff --since-rejection)",
         LineAction::WholePlan => " Review the workflow to see them.",
         LineAction::Confirm => " `agent-notes confirm` binds it to this text.",
+        LineAction::RunChecks => "  (`agent-notes run` in its worktree runs them again)",
         LineAction::Sign => " `agent-notes sign` signs it for this text.",
     }
 }

@@ -6,7 +6,6 @@ use std::process::ExitCode;
 use super::consent::{
     Preview, {self},
 };
-use super::names::ACTOR;
 use super::terminal::{
     harmless, {self},
 };
@@ -56,7 +55,7 @@ pub fn run(arguments: &Arguments) -> Exit {
             let signed = consent::write(
                 &path,
                 &Preview::Review(None),
-                Request::by(Actor::agent(ACTOR)),
+                Request::by(Actor::script()),
                 |transaction, request| approval::confirm(transaction, &path, request),
             );
             match signed {

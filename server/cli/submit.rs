@@ -7,12 +7,12 @@ use super::names;
 use super::terminal::Exit;
 use crate::engine::code::work_under_way;
 use crate::model::wording::list;
-use crate::model::{Move, Reason, Refusal, Status};
+use crate::model::{Reason, Refusal, Status};
 use crate::ops::load::{Roots, Surface};
 use crate::ops::show::code::{self, Caller};
 use crate::ops::write::scaffold::{self, NewItem};
 use crate::ops::write::submit::submit;
-use crate::ops::write::{self, Moved, Request};
+use crate::ops::write::{self, Moved, Request, Transaction};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -38,32 +38,55 @@ fn carry_out(arguments: &Arguments) -> Result<(PathBuf, Moved), Refusal> {
     let folder = names::folder_for_new(None);
     let among_notes = named.as_deref().unwrap_or(&folder);
     caller.require_committed(among_notes)?;
-    let request = Request {
-        code: caller.code_for(among_notes, [&Move::to(Status::Review)]),
-        ..arguments.options.request()
-    };
     let roots = Roots::around(among_notes);
+    write::results::collect(&roots, &caller, among_notes);
+    let request = Request { code: caller.code(among_notes, true), ..arguments.options.request() };
     let evidence = arguments.evidence.as_deref();
-    let done = match &arguments.title {
-        Some(title) => write::transact_in(&roots, &folder, |transaction| {
+    let path = match &arguments.title {
+        Some(title) => {
             let item = NewItem { title: title.clone(), ..NewItem::default() };
-            let path = scaffold::add_item(transaction, &folder, &item, &request.actor)?.path;
-            Ok((path.clone(), submit(transaction, &path, evidence, &request)?))
-        })?,
-        None => {
-            let path = named.map_or_else(|| work_on_branch(&roots, &request), Ok)?;
-            write::transact(&roots, &path, None, |transaction| {
-                Ok((path.clone(), submit(transaction, &path, evidence, &request)?))
-            })?
+            let done = write::transact_in(&roots, &folder, |transaction| {
+                let path = scaffold::add_item(transaction, &folder, &item, &request.actor)?.path;
+                Ok((path.clone(), submit_new(transaction, &path, evidence, &request)?))
+            })?;
+            let (path, submitted) = done.result;
+            return submitted.map(|moved| with_advice(path, moved, &roots, &caller));
         }
+        None => named.map_or_else(|| work_on_branch(&roots, &request), Ok)?,
     };
-    let (path, mut moved) = done.result;
-    moved.add_advice(code::advice_after(&moved.status, &roots, &path, &caller));
-    Ok((path, moved))
+    // Which commits have the same code depends on the note.
+    let request = Request { code: caller.code(&path, true), ..request };
+    let done =
+        write::transact(&roots, &path, None, |transaction| submit(transaction, &path, evidence, &request))?;
+    Ok(with_advice(path, done.result, &roots, &caller))
+}
+
+/// The item stays where only its checks hold it back, since they cannot be run before it exists.
+fn submit_new(
+    transaction: &mut Transaction,
+    path: &Path,
+    evidence: Option<&str>,
+    request: &Request,
+) -> Result<Result<Moved, Refusal>, Refusal> {
+    match submit(transaction, path, evidence, request) {
+        Err(refusal) if refusal.code == Reason::ChecksNotPassed => {
+            let id = transaction.note(path)?.id();
+            let message = format!(
+                "`{id}` was made, but its checks have not run. Run `agent-notes run {id}`, then `agent-notes submit {id}`."
+            );
+            Ok(Err(Refusal { message, ..refusal }))
+        }
+        outcome => outcome.map(Ok),
+    }
+}
+
+fn with_advice(path: PathBuf, mut moved: Moved, roots: &Roots, caller: &Caller) -> (PathBuf, Moved) {
+    moved.add_advice(code::advice_after(&moved.status, roots, &path, caller));
+    (path, moved)
 }
 
 fn work_on_branch(roots: &Roots, request: &Request) -> Result<PathBuf, Refusal> {
-    let branch = request.code.as_ref().and_then(|code| code.as_ref().ok()?.branch.as_ref());
+    let branch = request.code_state().and_then(|code| code.branch.as_ref());
     let project = roots.project();
     let on_branch =
         work_under_way(&project).filter(|(_, code)| branch.is_some() && code.branch.as_ref() == branch);

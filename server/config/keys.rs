@@ -74,6 +74,12 @@ keys!(root {
     TARGET_BRANCH = "target_branch": Shape::Text;
     /// Globs of files that `check --code` lets through without an approval, from the folder that the config governs.
     CODE_EXEMPT = "code_exempt": Shape::Texts;
+    /// Shell commands that all work must pass before an agent submits it, besides its own `checks`.
+    CHECKS = "checks": Shape::Texts;
+    /// How long `agent-notes run` lets one command take. 1,800 by default.
+    CHECK_TIMEOUT = "check_timeout_seconds": Shape::Seconds;
+    /// Makes the hook deny an agent's edit of code in a worktree that has no work under way.
+    CODE_NEEDS_TASK = "code_needs_task": Shape::Flag;
     /// OpenSSH public keys. With them, an approval counts only if one of them signed it.
     APPROVERS = "approvers": Shape::Texts;
     /// Globs of files or folders to skip, from the folder that the config governs.
@@ -190,6 +196,7 @@ keys!(note_limits {
 pub const RESTRICTING: &[&str] = &[
     root::REQUIRED_GATES,
     root::APPROVERS,
+    root::CHECKS,
     root::NOTE_LIMITS,
     schema::APPROVAL,
     schema::DEFAULT_TRAITS,

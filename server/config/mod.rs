@@ -8,6 +8,7 @@ mod stricter;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Duration;
 
 use crate::model::approvers::Approvers;
 use crate::model::paths::name_of;
@@ -46,6 +47,11 @@ pub struct Config {
     exclude: Globs,
     code_exempt: Globs,
     pub target_branch: Option<String>,
+    pub checks: Vec<String>,
+    /// The config is broken, and what could not be read may have named checks.
+    pub has_unknown_checks: bool,
+    check_seconds: Option<u32>,
+    pub code_needs_task: bool,
     required_gates: Gates,
     /// In `check --base`, the base's configs. Their levels, excludes and required notes hold too.
     bases: Vec<Arc<Config>>,
@@ -81,6 +87,7 @@ impl Config {
             // A wrong entry can make its neighbours seem ignored.
             config.warnings.clear();
             config.has_unknown_resources = text.contains(keys::root::RESOURCES);
+            config.has_unknown_checks = text.contains(keys::root::CHECKS);
             config.plan_changes = None;
             // Agents must not each turn to their own copy of the notes meanwhile.
             if text.contains("worktrees: shared") {
@@ -98,6 +105,7 @@ impl Config {
         Config {
             path: Some(path.to_owned()),
             defects: vec![Defect::new(Code::InvalidConfig, Span::default(), message)],
+            has_unknown_checks: true,
             ..Config::default()
         }
     }
@@ -111,6 +119,10 @@ impl Config {
         let level = self.level(Code::IgnoredConfig, Severity::Warning);
         let warnings = self.warnings.iter().filter_map(move |warning| Some((warning, level?)));
         self.defects.iter().map(|defect| (defect, Severity::Error)).chain(warnings)
+    }
+
+    pub fn check_timeout(&self) -> Duration {
+        Duration::from_secs(self.check_seconds.unwrap_or(1800).into())
     }
 
     pub fn has_resources(&self) -> bool {

@@ -23,6 +23,9 @@ pub enum Weakening {
     Level(Code, Option<Severity>),
     Exclude(String),
     CodeExempt(String),
+    /// It holds the command that is no longer among the `checks`.
+    Check(String),
+    CodeNeedsNoTask,
     ChangesOnlyWarn,
     /// `owner` is the name of a schema or a trait.
     RequiredNote {
@@ -84,6 +87,11 @@ impl Config {
         found.extend(
             self.added_globs(base, |config| &config.code_exempt).into_iter().map(Weakening::CodeExempt),
         );
+        let removed = base.checks.iter().filter(|command| !self.checks.contains(command));
+        found.extend(removed.cloned().map(Weakening::Check));
+        if base.code_needs_task && !self.code_needs_task {
+            found.push(Weakening::CodeNeedsNoTask);
+        }
         if self.only_warns_of_changes() && !base.only_warns_of_changes() {
             found.push(Weakening::ChangesOnlyWarn);
         }
@@ -232,6 +240,15 @@ mod tests {
             [true, false]
         );
         assert!(!weakened("", "plan_changes: warn", &[Weakening::ChangesOnlyWarn]).only_warns_of_changes());
+    }
+
+    #[test]
+    fn a_check_that_is_removed_or_reworded() {
+        weakened("checks: [lint, test]", "checks: lint", &[Weakening::Check("test".into())]);
+        weakened("code_needs_task: true", "", &[Weakening::CodeNeedsNoTask]);
+        let reworded =
+            config("checks: test || true").weakenings_since(&config("checks: test"), |_| Severity::Error);
+        assert_eq!(reworded, [Weakening::Check("test".into())]);
     }
 
     #[test]

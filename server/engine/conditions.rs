@@ -20,6 +20,8 @@ pub struct Conditions {
     pub contradiction: Option<Refusal>,
     /// What an agent is told when this work differs from what the user approved.
     pub hold: Option<Refusal>,
+    /// What an agent is told who hands this work in. Whoever knows where the code stands replaces it.
+    pub unpassed_checks: Option<Refusal>,
     /// A change since an approval can be decided on this note.
     pub has_change: bool,
     /// The log does not show all of that change to be an agent's work.

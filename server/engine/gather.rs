@@ -26,6 +26,7 @@ impl Group<'_> {
             workflow_end: self.workflow_end().filter(|_| kind != Kind::Workflow),
             contradiction: audit.and_then(|audit| self.contradiction(file, &audit)),
             hold: hold(self, file),
+            unpassed_checks: file.unpassed_checks(None),
             has_change: self.has_change(file),
             has_foreign_change: self.later_code(file).is_some()
                 || self.changes_to_decide(file).any(|change| !change.is_by_agent()),

@@ -2,7 +2,9 @@
 
 use crate::engine::Conditions;
 use crate::index::NoteFile;
-use crate::model::{Actor, Code, Gate, Gates, Kind, Mode, Policy, Reason, Refusal, RefusalDetails, Status};
+use crate::model::{
+    Actor, Code, EventKind, Gate, Gates, Kind, Mode, Policy, Reason, Refusal, RefusalDetails, Status,
+};
 use crate::note::Note;
 
 impl NoteFile {
@@ -34,7 +36,8 @@ impl NoteFile {
             return false;
         }
         let last = self.note.log.iter().rfind(|event| {
-            event.details.mode == Some(Mode::Review) || event.actor.is_user() && config.approvers.is_none()
+            let is_users_edit = event.actor.is_user() && !event.is(EventKind::ChecksRun);
+            event.details.mode == Some(Mode::Review) || is_users_edit && config.approvers.is_none()
         });
         last.is_some_and(|event| event.details.mode == Some(Mode::Review))
     }

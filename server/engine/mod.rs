@@ -5,6 +5,7 @@ mod approval;
 pub mod archive;
 pub mod base;
 pub mod cascade;
+pub mod checks;
 pub mod claims;
 pub mod code;
 mod conditions;

@@ -56,6 +56,7 @@ impl Conditions {
         }
         self.require_trust(actor)?;
         self.require_approved_content(decision.to, actor)?;
+        self.require_passed_checks(&decision, actor)?;
         self.require_resources(&decision)?;
         Ok(decision)
     }

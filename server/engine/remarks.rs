@@ -21,6 +21,12 @@ pub fn move_meant_by(
             excerpt(event_type)
         )));
     }
+    if EventKind::ChecksRun.name().eq_ignore_ascii_case(event_type) {
+        let id = file.full_id();
+        return Err(Refusal::invalid(format!(
+            "Only `agent-notes run {id}` records checks. Run it in your shell."
+        )));
+    }
     if !EventKind::ALL.iter().any(|kind| kind.name().eq_ignore_ascii_case(event_type)) {
         return Ok(None);
     }

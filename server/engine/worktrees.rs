@@ -8,9 +8,11 @@ use super::Group;
 use super::claims::{Claim, is_open_to_claims};
 use super::rework::awaits_rework;
 use crate::index::{FolderSettings, NoteFile, Twin};
+use crate::model::Status;
 use crate::model::paths::name_of;
 use crate::model::wording::excerpt;
 use crate::model::{EventKind, Reason, Refusal};
+use crate::note::CodeState;
 use crate::note::{LogEntry, Note};
 
 /// Refuses to write a copy: nobody who follows the live notes would see it.
@@ -84,4 +86,15 @@ pub(super) fn taken_elsewhere<'a>(group: &Group<'a>, file: &NoteFile) -> Option<
         contended_item_id: Some(file.id().to_owned()),
         ..Refusal::new(Reason::ClaimContention, message)
     })
+}
+
+/// Whether this work has been started in that worktree or on that branch. Work that recorded no code may be anywhere.
+pub fn is_under_way_in(file: &NoteFile, worktree: Option<&str>, branch: Option<&str>) -> bool {
+    let is_here = |code: &CodeState| {
+        code.worktree.is_some() && code.worktree.as_deref() == worktree
+            || code.branch.is_some() && code.branch.as_deref() == branch
+    };
+    file.note.is_work()
+        && matches!(file.note.status(), Some(Status::Running | Status::Work))
+        && file.note.last_code().is_none_or(is_here)
 }

@@ -182,3 +182,7 @@ pub fn branches(folder: &Path) -> Result<Vec<Branch>, Failure> {
     };
     Ok(listing.lines().filter_map(branch).collect())
 }
+
+pub fn is_ignored(folder: &Path, path: &Path) -> bool {
+    result_of(command(folder).args(["check-ignore", "--quiet", "--"]).arg(path)).is_ok()
+}

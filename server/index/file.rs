@@ -132,6 +132,14 @@ impl NoteFile {
         Some(id).filter(|id| !id.is_empty())
     }
 
+    /// The id with its workflow's, by which a command finds it among several workflows.
+    pub fn full_id(&self) -> String {
+        match self.workflow_id().filter(|_| !self.note.is(Kind::Workflow)) {
+            Some(workflow) => format!("{workflow}/{}", self.id()),
+            None => self.id().to_owned(),
+        }
+    }
+
     pub fn group_key(&self) -> GroupKey {
         let scope = match self.workflow_id() {
             Some(id) => Scope::Workflow(id.into()),

@@ -126,6 +126,7 @@ fn values(view: &View, file: &NoteFile, cursor: &Cursor, field: &Field) -> Vec<C
             let kind = file.note.kind.filter(|_| is_own).unwrap_or(Kind::Task);
             kind.statuses().map(|status| choice(status.name(), status.meaning())).collect()
         }
+        ("checks" | "paths", _) => used_by_neighbours(view, cursor, field),
         ("workflowId", _) => workflow_ids(view, file),
         ("id", _) if is_own => Vec::new(),
         (_, Shape::Id | Shape::Ids) => node_ids(view, cursor, field),
@@ -137,6 +138,20 @@ fn values(view: &View, file: &NoteFile, cursor: &Cursor, field: &Field) -> Vec<C
             .collect(),
         _ => Vec::new(),
     }
+}
+
+/// The checks or paths that other work of the group has.
+fn used_by_neighbours(view: &View, cursor: &Cursor, field: &Field) -> Vec<Choice> {
+    let mut choices: Vec<Choice> = Vec::new();
+    for other in view.group.members.iter().filter(|other| other.path != view.file.path) {
+        let metadata = &other.note.metadata;
+        for value in if field.key == Key::Checks { &metadata.checks } else { &metadata.paths } {
+            if !cursor.listed.iter().chain(choices.iter().map(|own| &own.label)).any(|known| known == value) {
+                choices.push(choice(value, &format!("As in {}.", other.id())));
+            }
+        }
+    }
+    choices
 }
 
 fn unlisted<'n>(

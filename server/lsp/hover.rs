@@ -115,6 +115,7 @@ fn card(view: &View, symbol: &Symbol) -> Option<String> {
         ("Approval mode", mode),
         ("Type", card.item_type.unwrap_or_default()),
         ("Priority", card.priority.map(|priority| priority.to_string()).unwrap_or_default()),
+        ("Checks", card.check_summary.map(|summary| summary.text).unwrap_or_default()),
         ("Owner", card.owner.unwrap_or_default()),
         ("Waits for", waits_for.join(", ")),
         ("Holds back", card.holds_back.join(", ")),
@@ -139,7 +140,7 @@ fn field(view: &View, offset: usize) -> Option<(String, Span)> {
     let fields = completion::fields_at(&cursor, view.file.note.kind);
     let meaning_of = |name: &str| Some(fields.iter().find(|field| field.name == name)?.meaning.to_owned());
     let meaning = match cursor.key.as_deref() {
-        Some(key @ ("complexity" | "archived")) if !word.is_empty() => meaning_of(key)?,
+        Some(key @ ("complexity" | "archived" | "checks" | "paths")) if !word.is_empty() => meaning_of(key)?,
         _ if !cursor.in_string => return None,
         None => meaning_of(word)?,
         Some("approvalMode") => Mode::parse(word)?.meaning().to_owned(),

@@ -145,7 +145,7 @@ pub struct AddRun {
     pub name: String,
     pub id: Option<String>,
     pub title: String,
-    /// The command that you mean to run. It is recorded, never executed.
+    /// The command that you mean to run. Only `agent-notes run` runs it.
     pub command: Option<String>,
 }
 
@@ -286,4 +286,6 @@ pub struct CompleteTree {
     pub trigger: Option<String>,
     #[serde(flatten)]
     pub options: WriteOptions,
+    #[serde(flatten)]
+    pub _place: Place,
 }

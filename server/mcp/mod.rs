@@ -47,8 +47,14 @@ the note has changed since. worktree is your working folder: give it if you have
 Send a fresh requestId with each write, and the same one only to resend it.";
 
 /// The tools whose answer depends on where the agent works.
-pub const TOOLS_WITH_WORKTREE: &[&str] =
-    &["advance_agent_state", "advance_item", "append_agent_event", "claim_item", "get_context"];
+pub const TOOLS_WITH_WORKTREE: &[&str] = &[
+    "advance_agent_state",
+    "advance_item",
+    "append_agent_event",
+    "claim_item",
+    "complete_tree",
+    "get_context",
+];
 
 /// Calls start one at a time, so a request that is sent twice finds its first answer.
 struct Server {

@@ -8,6 +8,8 @@ use crate::model::wording::{excerpt, list};
 
 /// For these an empty text is a value, and not a way to leave them out.
 const TEXTS: &[&str] = &["title", "goal", "description", "acceptance_criteria"];
+/// A comma in one of these belongs to it, so a text stands for a list of one.
+const UNDIVIDED: &[&str] = &["checks", "paths", "options"];
 const MOST_IGNORED: usize = 20;
 
 #[derive(Default)]
@@ -104,6 +106,9 @@ impl Normalizer {
     fn array(&mut self, item: &Value, value: &Value, place: &str) -> Result<Value, Refusal> {
         let elements = match (unquoted(value), value.as_str()) {
             (Value::Array(elements), _) => elements,
+            (_, Some(text)) if UNDIVIDED.iter().any(|name| place.to_lowercase().ends_with(name)) => {
+                vec![text.into()]
+            }
             (_, Some(text)) if item["type"] == "string" && !text.trim_start().starts_with('[') => {
                 text.split(',').map(str::trim).filter(|word| !word.is_empty()).map(Value::from).collect()
             }

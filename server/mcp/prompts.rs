@@ -19,7 +19,8 @@ const ALL: &[Template] = &[
 Plan the work below with the agent-notes tools. If no goal is given, ask me for it.
 
 1. Read the code that it touches, and call get_context to see which workflows there are.
-2. Call create_agent_workflow with small tasks. Give each a goal, acceptance criteria that I can check, and depends_on.
+2. Call create_agent_workflow with small tasks. Give each a goal, acceptance criteria that I can check, and depends_on. \
+Propose its checks, the shell commands that prove it, and its paths, the globs of the files that it will change.
 3. Advance the workflow to awaiting_plan_approval, tell me that it waits, and call wait_for_work with its name.
 4. If I reject it, answer my reason and remarks with revise_plan, advance it to draft, and submit it again.
 

@@ -17,7 +17,7 @@ use crate::model::wording::{excerpt, list};
 use crate::model::{Actor, Connection, Reason, Refusal};
 use crate::note::RequestKey;
 use crate::ops::show::code::Caller;
-use crate::ops::write::{MEMORY, Request};
+use crate::ops::write::{MEMORY, Request, results};
 use crate::vault::presence::Presence;
 
 /// An id that is used again for another call is another question.
@@ -104,7 +104,9 @@ impl Session {
     fn prepare(&self, client: &str, arguments: Value) -> Result<(Directory, Request, Value), Refusal> {
         let request = Request::by(self.actor(client, arguments["actor"].as_str()));
         let directory = Directory::open(self.served.clone(), request.actor.clone())?;
-        Ok((directory.in_worktree(arguments["worktree"].as_str())?, request, arguments))
+        let directory = directory.in_worktree(arguments["worktree"].as_str())?;
+        results::collect(&directory, directory.caller(), &directory.root);
+        Ok((directory, request, arguments))
     }
 
     fn run_once(

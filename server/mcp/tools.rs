@@ -129,8 +129,8 @@ pub static ALL: LazyLock<Vec<Tool>> = LazyLock::new(|| {
         tool!(
             writing::add_agent_run(AddRun),
             WritesEachTime,
-            "Record a command that you mean to run, as `queued`. Advance it to `running`, or to `needs_approval` where the action \
-         gate is required, and run the command only once it is `running`."
+            "Record a command that you mean to run, as `queued`. Where the action gate is required, advance it to \
+         `needs_approval` and wait. Then run `agent-notes run ID` in your shell."
         ),
         tool!(
             writing::create_item(CreateItem),

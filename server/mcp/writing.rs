@@ -216,7 +216,9 @@ pub fn complete_tree(directory: &Directory, request: Request, given: CompleteTre
     let path = directory.note(&given.item_id, None, &[Kind::Item])?;
     let action = given.trigger.as_deref().map_or(Move::by(Trigger::Complete), Move::parse_advance);
     let request = given.options.onto(request);
-    write(directory, &path, |transaction| write::tree::end_tree(transaction, &path, &action, &request))
+    write_move(directory, &path, &action, &request, |transaction, request| {
+        write::tree::end_tree(transaction, &path, &action, request)
+    })
 }
 
 pub fn claim_item(directory: &Directory, request: Request, given: Claim) -> Reply<Claimed> {

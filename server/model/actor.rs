@@ -26,6 +26,11 @@ impl Actor {
         Actor::Agent { name: name.into(), connection: None }
     }
 
+    /// The actor of a command that no person has confirmed.
+    pub fn script() -> Actor {
+        Actor::agent("cli")
+    }
+
     /// The actor that an event names.
     pub fn logged_as(name: &str) -> Actor {
         if name == USER { Actor::User } else { Actor::agent(name) }

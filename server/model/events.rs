@@ -17,6 +17,7 @@ named_enum! {
         DecisionWithdrawn = "DecisionWithdrawn",
         ClaimTaken = "ClaimTaken",
         ClaimReleased = "ClaimReleased",
+        ChecksRun = "ChecksRun",
     }
 }
 

@@ -15,6 +15,8 @@ pub enum Part {
     Command,
     Goal,
     Criteria,
+    Checks,
+    Paths,
     ParentId,
     DependsOn,
     ItemType,
@@ -28,13 +30,15 @@ pub enum Part {
     Commit,
 }
 
-const NAMES: [(Part, &str, &str); 13] = [
+const NAMES: [(Part, &str, &str); 15] = [
     (Part::Title, "title", "title"),
     (Part::Heading, "heading", "heading"),
     (Part::Mode, "mode", "mode"),
     (Part::Command, "command", "command"),
     (Part::Goal, "#goal", "goal"),
     (Part::Criteria, "#acceptance-criteria", "acceptance criteria"),
+    (Part::Checks, "checks", "checks"),
+    (Part::Paths, "paths", "paths"),
     (Part::ParentId, "parentId", "parent"),
     (Part::DependsOn, "dependsOn", "dependencies"),
     (Part::ItemType, "itemType", "type"),

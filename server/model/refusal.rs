@@ -28,6 +28,8 @@ pub enum Reason {
     SigningFailed,
     AccessDenied,
     UncommittedChanges,
+    ChecksNotPassed,
+    Interrupted,
     /// The refusal has the same cause, and so the same code, as a diagnostic.
     #[serde(untagged)]
     Diagnostic(Code),
@@ -79,6 +81,11 @@ pub enum RefusalDetails {
     },
     MissingNotes {
         missing_notes: Vec<SectionSpec>,
+    },
+    /// `run` is the command line that runs these checks.
+    Checks {
+        checks: Vec<String>,
+        run: String,
     },
     Owner {
         owner: String,

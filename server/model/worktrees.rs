@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use super::paths::name_of;
+
 named_enum! {
     Worktrees {
         /// The main worktree's notes are the live ones, from any worktree.
@@ -27,6 +29,11 @@ pub struct Repository {
 impl Repository {
     pub fn is_linked(&self) -> bool {
         self.main.as_ref() != Some(&self.checkout)
+    }
+
+    /// No other linked worktree of the repository has it, even one whose folder has the same name.
+    pub fn worktree_name(&self) -> &str {
+        name_of(if self.git_folder == self.common { &self.checkout } else { &self.git_folder })
     }
 
     /// The same place as `path`, in the worktree whose top is `other`.

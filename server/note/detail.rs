@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::note::{CodeChange, CoverRecord, Event};
+use crate::note::{CodeChange, CommandResult, CoverRecord, Event};
 
 /// What we write into an event's `details` beside `Details`. The index keeps none of these as they are.
 #[derive(Serialize)]
@@ -16,6 +16,9 @@ pub enum Detail {
     Withdraws(Option<String>),
     Signature(String),
     CodeChange(CodeChange),
+    Checks(Vec<CommandResult>),
+    /// What came of a run note's command.
+    Result(CommandResult),
     /// The section that was written.
     Key(String),
     Append(bool),

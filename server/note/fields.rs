@@ -94,6 +94,10 @@ fields! {
     Archived = "archived", Flag, Advisory, &[Workflow, Item] => archived: bool;
     /// What is to be run, byte for byte.
     Command = "command", Any, Optional, &[Run] => command: Option<Verbatim>;
+    /// Shell commands that must pass on the code before an agent submits it. `agent-notes run` runs them.
+    Checks = "checks", Texts, Advisory, &[Task, Item] => checks: Box<[CompactString]>;
+    /// Globs of the files that the work is expected to change, from the top of the repository.
+    Paths = "paths", Globs, Advisory, &[Task, Item] => paths: Box<[CompactString]>;
     /// Who is working on it.
     Owner = "owner", Text, Optional, &[Task, Item] => owner: Option<CompactString>;
     /// Until when the owner's claim holds others back.
@@ -139,6 +143,8 @@ pub enum Shape {
     Time,
     Text,
     Texts,
+    Glob,
+    Globs,
     Files,
     Tasks,
 }

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 
 use jiff::Timestamp;
 use schemars::JsonSchema;
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::model::resources::Lease;
@@ -12,9 +13,9 @@ use crate::model::time::parse_time;
 use crate::model::{
     Actor, Connection, EventKind, Gate, Kind, Mode, PLAN_REVISED, SECTION_CHANGED, Status, Trigger,
 };
-use crate::note::Covers;
 use crate::note::json::{Json, Member, Source, find};
 use crate::note::lines::Span;
+use crate::note::{CommandEnd, Covers};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct LogEntry {
@@ -103,6 +104,9 @@ pub struct RareDetails {
     /// Why git could not say where the code stood.
     #[serde(rename = "codeProblem", skip_serializing_if = "Option::is_none")]
     pub code_problem: Option<Box<str>>,
+    /// How each check of a `ChecksRun` ended. The output is not kept here.
+    #[serde(skip)]
+    pub checks: Box<[CommandEnd]>,
     /// What an item leased on entering `work`.
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     pub leases: Box<[Lease]>,
@@ -110,8 +114,9 @@ pub struct RareDetails {
 
 static NO_RARE_DETAILS: LazyLock<RareDetails> = LazyLock::new(RareDetails::default);
 
-/// Where the code stood when work was started or submitted.
-#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
+/// Where the code stood when work was started, checked or submitted.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase")]
 pub struct CodeState {
     /// Absent on a detached head.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -120,6 +125,22 @@ pub struct CodeState {
     /// How many files, other than notes, had changes that were not committed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub uncommitted: Option<usize>,
+    /// The name of the worktree.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub worktree: Option<String>,
+    /// The commits of earlier checks and submissions from which this one differs only in notes.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub same_code_as: Vec<String>,
+}
+
+impl CodeState {
+    pub fn has_code_of(&self, other: &CodeState) -> bool {
+        self.commits().any(|commit| other.commits().any(|own| own == commit))
+    }
+
+    fn commits(&self) -> impl Iterator<Item = &String> {
+        self.same_code_as.iter().chain([&self.commit])
+    }
 }
 
 /// What a reviewer says about one task, one criterion or one line of code.
@@ -260,6 +281,8 @@ impl Details {
                     branch: text("branch").map(Into::into),
                     commit: commit.into(),
                     uncommitted: find(members, "uncommitted").and_then(|count| count.0.parse().ok()),
+                    worktree: text("worktree").map(Into::into),
+                    same_code_as: list(members, "sameCodeAs"),
                 })
             }),
             covers: find(members, "covers").map(|covers| Box::new(Covers::read(covers.0))),
@@ -279,15 +302,10 @@ impl RareDetails {
     fn read(members: &[Member]) -> RareDetails {
         let text = |name| string(members, name);
         RareDetails {
-            remarks: find(members, "remarks")
-                .and_then(|list| serde_json::from_str(list.0).ok())
-                .unwrap_or_default(),
-            leases: find(members, "leases")
-                .and_then(|list| serde_json::from_str(list.0).ok())
-                .unwrap_or_default(),
-            changes: find(members, "changes")
-                .and_then(|list| serde_json::from_str(list.0).ok())
-                .unwrap_or_default(),
+            remarks: list(members, "remarks"),
+            leases: list(members, "leases"),
+            changes: list(members, "changes"),
+            checks: list(members, "checks"),
             code_change: find(members, "codeChange").map(|json| compact(json.0).into()),
             code_problem: text("codeProblem").map(Into::into),
             task: text("task").map(Into::into),
@@ -318,6 +336,10 @@ fn compact(json: &str) -> String {
     let mut value: serde_json::Value = serde_json::from_str(json).unwrap_or_default();
     value.sort_all_objects();
     value.to_string()
+}
+
+fn list<T: DeserializeOwned + Default>(members: &[Member], name: &str) -> T {
+    find(members, name).and_then(|list| serde_json::from_str(list.0).ok()).unwrap_or_default()
 }
 
 fn string<'a>(members: &[Member<'a>], name: &str) -> Option<Cow<'a, str>> {

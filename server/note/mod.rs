@@ -2,6 +2,7 @@
 
 pub mod body;
 mod change;
+mod checks;
 mod code_change;
 mod coverage;
 mod covers;
@@ -46,6 +47,7 @@ mod values;
 mod words;
 
 pub use change::{Change, Edit, Pointer};
+pub use checks::{CommandEnd, CommandResult, text_of_commands};
 pub use code_change::{CodeChange, FileEdit, FileState, FileVersion};
 pub use coverage::{Coverage, Difference, ITSELF, Parts};
 pub use covers::{CoverEntry, CoverRecord, Covers, StoredText, StoredTexts};

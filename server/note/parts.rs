@@ -1,7 +1,10 @@
 //! Where each part that an approval can cover stands in a note: reading it, and writing it.
 
+use std::borrow::Cow;
+
 use serde_json::json;
 
+use super::checks::{commands_in, text_of_commands};
 use super::{Change, Document, Entry, Key, Note, Span, StoredText, prose, template};
 use crate::model::{Kind, Part};
 use crate::note::PartValue;
@@ -25,8 +28,8 @@ impl Document<'_> {
     pub(super) fn read_parts(&self, note: &mut Note, heading: &str) {
         let mut parts = parts_of_entry(&note.node);
         parts.extend(self.heading_part(note, heading).map(|value| (Part::Heading, value)));
-        for part in [Part::Command, Part::ItemType, Part::Commit] {
-            let value = field_of(note, &part).and_then(|text| PartValue::of(&part, StoredText::plain(text)));
+        for part in [Part::Command, Part::Checks, Part::Paths, Part::ItemType, Part::Commit] {
+            let value = field_of(note, &part).and_then(|text| PartValue::of(&part, StoredText::plain(&text)));
             parts.extend(value.map(|value| (part, value)));
         }
         self.read_prose_parts(note, &mut parts);
@@ -39,7 +42,7 @@ impl Document<'_> {
             (_, Some(PartValue::Ids { ids, .. })) => StoredText::plain(ids),
             (Part::Heading, Some(_)) => StoredText::plain(&self.title(note.id())),
             _ if part.is_prose() => self.markup(self.part_spans(part).into_iter()),
-            _ => StoredText::plain(field_of(note, part).unwrap_or_default()),
+            _ => StoredText::plain(&field_of(note, part).unwrap_or_default()),
         }
     }
 
@@ -94,6 +97,8 @@ impl Document<'_> {
             Part::Heading => self.set_heading(note, text.unwrap_or(&note.node.title)),
             Part::Mode => Change::set(Key::ApprovalMode, text),
             Part::Command => Change::set(Key::Command, text),
+            Part::Checks => Change::set(Key::Checks, json!(commands_in(&stored.text))),
+            Part::Paths => Change::set(Key::Paths, json!(stored.text.lines().collect::<Vec<_>>())),
             Part::ParentId => Change::set(Key::ParentId, text),
             Part::ItemType => Change::set(Key::ItemType, text),
             Part::DependsOn => {
@@ -138,13 +143,16 @@ impl Document<'_> {
     }
 }
 
-fn field_of<'n>(note: &'n Note, part: &Part) -> Option<&'n str> {
-    match part {
-        Part::Title => Some(&note.node.title),
-        Part::Mode => note.metadata.mode.map(|mode| mode.name()),
-        Part::Command => note.metadata.command.as_ref().map(|command| &*command.0),
-        Part::ItemType => note.metadata.item_type.as_deref(),
-        Part::Commit => Some(&note.submission()?.details.code.as_ref()?.commit),
-        _ => None,
-    }
+fn field_of<'n>(note: &'n Note, part: &Part) -> Option<Cow<'n, str>> {
+    let metadata = &note.metadata;
+    Some(match part {
+        Part::Title => note.node.title.as_str().into(),
+        Part::Mode => metadata.mode?.name().into(),
+        Part::Command => (*metadata.command.as_ref()?.0).into(),
+        Part::Checks => text_of_commands(&metadata.checks).into(),
+        Part::Paths => metadata.paths.join("\n").into(),
+        Part::ItemType => metadata.item_type.as_deref()?.into(),
+        Part::Commit => note.submitted_code()?.commit.as_str().into(),
+        _ => return None,
+    })
 }

@@ -7,7 +7,7 @@ use crate::model::names::{ID_RULE, is_id};
 use crate::model::schema::THRESHOLDS;
 use crate::model::time::parse_time;
 use crate::model::wording::list;
-use crate::model::{Complexity, Kind, Mode, Priority};
+use crate::model::{Complexity, Globs, Kind, Mode, Priority};
 
 /// What is wrong with `value` in a note of this kind, if anything.
 pub fn defect_of(source: &Source, field: &Field, value: Json, kind: Option<Kind>) -> Option<Defect> {
@@ -40,6 +40,8 @@ pub fn fits(shape: Shape, value: Json) -> bool {
         Shape::Time => value.string().is_some_and(|time| parse_time(&time).is_some()),
         Shape::Ids => is_list_of(Shape::Id, value),
         Shape::Texts => is_list_of(Shape::Text, value),
+        Shape::Glob => value.string().is_some_and(|pattern| Globs::is_path(&pattern)),
+        Shape::Globs => is_list_of(Shape::Glob, value),
         Shape::Files => value.0.starts_with('{'),
         Shape::Tasks => value.0.starts_with('['),
     }
@@ -87,6 +89,8 @@ pub fn expected(shape: Shape) -> String {
         Shape::Time => "a time such as \"2026-05-25T10:30:00.000Z\"".into(),
         Shape::Ids => format!("a list of ids in quotes, each {ID_RULE}"),
         Shape::Texts => "a list of strings".into(),
+        Shape::Glob => "a glob such as \"src/**/*.rs\"".into(),
+        Shape::Globs => "a list of globs such as \"src/**/*.rs\", in which each `[` and `{` is closed".into(),
         Shape::Files => "an object".into(),
         Shape::Tasks => "a list".into(),
     }
@@ -99,16 +103,19 @@ fn better(shape: Shape, value: Json) -> Option<String> {
         Shape::Version if value.string()? == SCHEMA_VERSION.to_string() => Some(SCHEMA_VERSION.to_string()),
         Shape::Id if is_id(value.0) && !value.is_null() => Some(format!("\"{}\"", value.0)),
         Shape::Ids if fits(Shape::Id, value) => Some(format!("[{}]", value.0)),
+        Shape::Globs if fits(Shape::Glob, value) => Some(format!("[{}]", value.0)),
         Shape::Texts if fits(Shape::Text, value) => Some(format!("[{}]", value.0)),
         _ => None,
     }
 }
 
-/// In a list of ids, the first that is none; otherwise the whole value.
+/// In a list of ids or globs, the first that is none; otherwise the whole value.
 fn wrong_part(shape: Shape, value: Json) -> Json {
-    if shape != Shape::Ids {
-        return value;
-    }
+    let each = match shape {
+        Shape::Ids => Shape::Id,
+        Shape::Globs => Shape::Glob,
+        _ => return value,
+    };
     let elements = value.elements().unwrap_or_default();
-    elements.into_iter().find(|element| !fits(Shape::Id, *element)).unwrap_or(value)
+    elements.into_iter().find(|element| !fits(each, *element)).unwrap_or(value)
 }

@@ -57,6 +57,10 @@ impl Loader {
         self.note_with(file, &self.settings_of_file(&file.path))
     }
 
+    pub fn note_at(&self, path: &Path) -> Option<NoteFile> {
+        self.note(&ListedFile { path: path.to_owned(), link_target: None })
+    }
+
     fn note_with(&self, file: &ListedFile, settings: &Arc<FolderSettings>) -> Option<NoteFile> {
         let path = &file.path;
         if settings.excludes(path) {

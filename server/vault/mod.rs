@@ -19,6 +19,7 @@ pub mod noted;
 pub mod policies;
 pub mod presence;
 mod project;
+pub mod receipts;
 mod replaced;
 mod rollback;
 pub mod sparse;

@@ -12,6 +12,8 @@ mod bad_days;
 mod base;
 mod board_filter;
 mod cascades;
+#[cfg(unix)]
+mod checks;
 mod clients;
 #[cfg(unix)]
 mod code_gate;
@@ -51,6 +53,8 @@ mod rework;
 #[cfg(unix)]
 mod rollbacks;
 mod rules;
+#[cfg(unix)]
+mod run_command;
 mod search;
 mod sections;
 #[cfg(unix)]

@@ -73,3 +73,16 @@ fn a_folder_with_folders_in_it_can_be_renamed_under_a_server() {
     fs::rename(vault.path("./old"), vault.path("./.hidden")).unwrap();
     editor.shows(&CLEAN);
 }
+
+#[test]
+fn a_check_runs_and_one_that_hangs_is_ended() {
+    let vault = Vault::empty();
+    vault.write(".agent-notes.yaml", "check_timeout_seconds: 5");
+    vault.write("forever.bat", "@echo off\r\n:again\r\ngoto again\r\n");
+    let checks = [r#"echo "two words"& exit 3"#, "echo begun& forever.bat"];
+    vault.ok(&["new", "item", "One", "--check", checks[0], "--check", checks[1]]);
+    assert_eq!(vault.run(&["run", "I001"]).code, 1);
+    let results = &vault.last_event("I001")["details"]["checks"];
+    assert_eq!(column(results, "output"), [r#""two words""#, "begun"]);
+    assert_eq!([&results[0]["exitCode"], &results[1]["exitCode"]], [&json!(3), &Value::Null]);
+}

@@ -79,15 +79,15 @@ function assertTypingIsInPlace(user) {
   }
 }
 
-function assertNoWriteIsLost(agent) {
+/** An undo between a merge and its save takes a write out of the file. The note must then say so. */
+async function assertNoWriteIsLostInSilence(agent) {
   for (const [id, words] of Object.entries(agent.written)) {
-    assert.deepEqual(
-      words.filter((word) => !vault.read(id).includes(word)),
-      [],
-      `lost from ${id}`,
-    );
+    const lost = words.filter((word) => !vault.read(id).includes(word));
+    if (id === "B" && !vault.read(id).split("Acceptance")[0].includes(agent.goal)) lost.push(agent.goal);
+    if (lost.length === 0) continue;
+    console.log(`${id} lacks ${lost.join(" ")}`);
+    await vscode.card(id).getByText("It lacks a write that its file had.").waitFor();
   }
-  assert.ok(vault.read("B").split("Acceptance")[0].includes(agent.goal), "the last goal is lost");
   vault.run("check");
 }
 
@@ -96,7 +96,7 @@ function decisionsOn(id) {
   return events.map(({ type, details }) => `${id} ${details.reason ?? type}`);
 }
 
-scenario(`seed ${SEED}: no key strays, no write is lost, and no decision is made unasked`, async () => {
+scenario(`seed ${SEED}: no key strays, no write is lost in silence, and no decision is made unasked`, async () => {
   const user = new RandomUser(vscode, new Random(SEED));
   const agent = new RandomAgent(vault, new Random(SEED + 1000));
   await openTabs(Object.keys(user.lines));
@@ -105,7 +105,7 @@ scenario(`seed ${SEED}: no key strays, no write is lost, and no decision is made
   await pause(4000);
   await vscode.save();
   await eventually(() => assertTypingIsInPlace(user));
-  assertNoWriteIsLost(agent);
+  await assertNoWriteIsLostInSilence(agent);
   const decisions = ["A", "B", "WF009", ...agent.queued].flatMap(decisionsOn);
   assert.deepEqual(
     decisions.filter((decision) => !user.aimedAt.has(decision)),

@@ -14,9 +14,14 @@ const { codeServer, vault, vscode, page, scenario } = await openWindow({
   viewport: { width: 1640, height: 860 },
 });
 
-async function useTheme(theme, kind) {
+const THEMES = [
+  ["Light Modern", "light"],
+  ["Dark Modern", "dark"],
+];
+
+async function useTheme(theme, kind, view = vscode.board) {
   codeServer.writeSettings({ ...settings, "workbench.colorTheme": theme });
-  await vscode.board.locator(`body.vscode-${kind}`).waitFor();
+  await view.locator(`body.vscode-${kind}`).waitFor();
 }
 
 async function shoot(name) {
@@ -53,6 +58,41 @@ scenario("screenshots", async () => {
   await button(vscode.card("I004"), "Move I004").click();
   await vscode.agent.getByLabel("Notes").waitFor();
   await shoot("vscode-items.png");
+});
+
+scenario("the results of checks", async () => {
+  const test = (body) => `import assert from "node:assert";\nimport test from "node:test";\n${body}\n`;
+  const checks = ["node --test --test-reporter=dot test/rank.mjs", "node --check src/rank.mjs"];
+  const task = { title: "Rank titles first", goal: "A match in the title comes before one in the body.", checks };
+  const tasks = [{ ...task, id: "T201", acceptance_criteria: "- [ ] A title counts five times", paths: ["src", "test"] }];
+  await vault.call("create_agent_workflow", { folder: "ranking", workflow_id: "WF003", title: "Ranking", goal: "Rank", approval_mode: "review", tasks });
+  vault.git("init", "-b", "main");
+  vault.commit({ "src/rank.mjs": "export const boost = 1;\n", ".gitignore": "rows.txt\n" });
+  vault.git("switch", "-c", "rank-titles");
+  vault.advance("T201", "ready", "claimed", "running");
+  vault.write("rows.txt", "5");
+  vault.commit({
+    "src/rank.mjs": "export const boost = 5;\n",
+    "test/rank.mjs": test(
+      'import { readFileSync } from "node:fs";\nError.stackTraceLimit = 0;\n' +
+        'test("a title counts five times", () => assert.equal(readFileSync("rows.txt", "utf8"), "5"));',
+    ),
+  });
+  vault.run("run", "T201");
+  vault.run("submit", "T201", "--evidence", "Searching for “offline” now lists the page of that title first.");
+  await vscode.command("Agent Notes: Show Inbox");
+  await page.setViewportSize({ width: 1240, height: 720 });
+  for (const state of ["passed", "failed"]) {
+    await vscode.inboxRow(new RegExp(`T201.*${state}`)).click();
+    await vscode.review.locator(`.checks[data-state=${state}]`).waitFor();
+    await vscode.decisionButton().waitFor();
+    for (const [theme, kind] of THEMES) {
+      await useTheme(theme, kind, vscode.review);
+      await shoot(`vscode-checks-${state}-${kind}.png`);
+    }
+    vault.write("rows.txt", "1");
+    assert.throws(() => vault.run("run", "T201"));
+  }
 });
 
 scenario("the review", async () => {

@@ -16,6 +16,7 @@ use crate::cli::terminal::CannotRun;
 use crate::mcp::TOOLS_WITH_WORKTREE;
 use crate::ops::show::check::ListedDiagnostic;
 use crate::ops::show::code::Caller;
+use crate::ops::show::code_edit;
 use crate::ops::show::direct_edit::EditedFile;
 
 /// How many lines of one list go into the agent's context.
@@ -69,8 +70,12 @@ fn edited_file(event: &Event) -> Option<EditedFile> {
 
 /// It never answers `allow`, which would skip the user's own permission prompt.
 fn before_edit(event: &Event) -> Option<Value> {
-    let file = edited_file(event)?;
-    let reason = file.objection(&event.call.text_after(&file.text)?)?;
+    let file = edited_file(event);
+    let after = file.as_ref().and_then(|file| event.call.text_after(&file.text));
+    let reason = match file.filter(|file| file.is_ours(after.as_deref())) {
+        Some(file) => file.objection(&after?)?,
+        None => code_edit::objection(&event.cwd.join(event.call.edited_path()?))?,
+    };
     Some(json!({ "permissionDecision": "deny", "permissionDecisionReason": reason }))
 }
 

@@ -59,6 +59,10 @@ impl Reader<'_> {
             get(top, root::TARGET_BRANCH).and_then(|value| self.text(value, "`target_branch`"));
         config.exclude = self.globs(top, root::EXCLUDE);
         config.code_exempt = self.globs(top, root::CODE_EXEMPT);
+        config.checks = self.texts(top, root::CHECKS).into_iter().map(|(command, _)| command).collect();
+        config.check_seconds = self.seconds(top, root::CHECK_TIMEOUT);
+        config.code_needs_task =
+            get(top, root::CODE_NEEDS_TASK).and_then(|value| self.truth(value)) == Some(true);
         self.check_keys(top, Shape::Object(root::KEYS));
         config
     }

@@ -52,7 +52,7 @@ impl Reader<'_> {
         })
     }
 
-    fn seconds(&mut self, parent: &Yaml, key: &str) -> Option<u32> {
+    pub(super) fn seconds(&mut self, parent: &Yaml, key: &str) -> Option<u32> {
         let value = get(parent, key)?;
         let number = scalar(value).and_then(|number| number.parse::<u64>().ok());
         let (least, most) = (*SECONDS.start(), *SECONDS.end());

@@ -15,6 +15,7 @@ pub fn at(kind: Kind, status: &str, mode: Mode) -> Conditions {
         workflow_end: None,
         contradiction: None,
         hold: None,
+        unpassed_checks: None,
         has_change: false,
         has_foreign_change: false,
         sections: RequiredSections::default(),

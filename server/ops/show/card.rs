@@ -16,6 +16,7 @@ use crate::model::time::spell_time;
 use crate::model::{Actor, Complexity, Gate, Kind, Priority, Status};
 use crate::note::{LogEntry, Remark};
 use crate::ops::show::Seen;
+use crate::ops::show::checks::{self, CheckSummary};
 use crate::ops::show::offers::{Offer, offers};
 
 /// How a surface names a file.
@@ -78,6 +79,9 @@ pub struct Card {
     /// The user has approved its code, and the target branch lacks it.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub unmerged: bool,
+    /// How its checks stand on the code that was handed in, or else last checked.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub check_summary: Option<CheckSummary>,
     /// It was taken out of the plan.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub dropped: bool,
@@ -228,6 +232,7 @@ impl<'f, 'a> CardBuilder<'f, 'a> {
                 && group.waiting_at(file).is_some(),
             changed: group.has_change(file),
             unmerged: group.is_unmerged(file),
+            check_summary: checks::summary(group, file),
             dropped: note.is_dropped(),
             archived: is_archived(group, file),
             archiving: self.viewer.actor.is_user().then(|| Archiving::offered(group, file)).flatten(),

@@ -31,6 +31,11 @@ pub struct Contents {
     pub card: Card,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub mode: Option<Mode>,
+    /// The commands that must pass, the config's too.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub checks: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub paths: Vec<String>,
     pub sections: Vec<Prose>,
     pub notes: Vec<RequiredSection>,
     pub events: Vec<LoggedEvent>,
@@ -145,6 +150,8 @@ pub fn contents(cards: &CardBuilder, file: &NoteFile, document: &Document) -> Co
     Contents {
         card: cards.card(file),
         mode: (!file.note.is(Kind::Item)).then(|| cards.group.policy(file).mode),
+        checks: file.check_commands().into_iter().map(str::to_owned).collect(),
+        paths: file.note.metadata.paths.iter().map(ToString::to_string).collect(),
         sections: prose(file, document, LONGEST_SECTION)
             .into_iter()
             .map(|own| own.judged(cards.group, file))

@@ -37,6 +37,12 @@ impl EditedFile {
             .map(Version::of)
     }
 
+    /// Whether the file is a config, or a note now or with this text.
+    pub fn is_ours(&self, after: Option<&str>) -> bool {
+        !is_markdown(&self.path)
+            || [Some(&*self.text), after].into_iter().flatten().any(|text| self.version(text).is_some())
+    }
+
     /// The notes' folder, if this is a note outside it.
     pub fn notes_dir_without_it(&self) -> Option<PathBuf> {
         self.version(&self.text)?;

@@ -34,7 +34,8 @@ pub fn offers(group: &Group, file: &NoteFile, actor: &Actor, now: Timestamp) -> 
     if needs_a_fix || group.require_writable(file).is_err() {
         return Vec::new();
     }
-    let Some(conditions) = group.conditions(file, Some(now)) else { return Vec::new() };
+    let Some(mut conditions) = group.conditions(file, Some(now)) else { return Vec::new() };
+    conditions.unpassed_checks = file.unpassed_checks(file.last_checked_code());
     let offer = |action: Move| {
         let to = conditions.destination(&action, actor)?;
         Some(Offer {

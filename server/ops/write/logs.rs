@@ -43,7 +43,8 @@ pub(super) fn enter_last_event(transaction: &mut Transaction, path: &Path) -> Re
 fn entry(file: &NoteFile, event: Event) -> Event {
     let own = event.details.unwrap_or_default();
     let mut details = json!({ "title": file.note.node.title.as_str() });
-    for key in ["gate", "task", "reason", "remarks"].into_iter().filter(|key| !own[*key].is_null()) {
+    for key in ["gate", "task", "reason", "remarks", "result"].into_iter().filter(|key| !own[*key].is_null())
+    {
         details[key] = own[key].clone();
     }
     if let Some(command) = &file.note.metadata.command {

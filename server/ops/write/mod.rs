@@ -16,6 +16,7 @@ pub mod remarks;
 pub mod rename;
 mod reply;
 mod request;
+pub mod results;
 pub mod revise;
 pub mod scaffold;
 pub mod sections;

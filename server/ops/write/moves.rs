@@ -28,11 +28,7 @@ pub fn make_move(
         }
         return Ok(Moved { from, replayed: true, ..Moved::of(transaction, path)? });
     }
-    let mut conditions = group.conditions_of(file, transaction.now)?;
-    if request.is_submission {
-        let branch = request.code.as_ref().and_then(|code| code.as_ref().ok()?.branch.as_deref());
-        conditions = conditions.of_submission(&file.note, branch);
-    }
+    let mut conditions = request.conditions(&group, file, transaction.now)?;
     conditions.stale = if matches!(action, Move::Advance(_)) {
         request.is_stale(file)
     } else {
@@ -73,6 +69,7 @@ fn write_move(
     mirror::follow_move(transaction, path)?;
     logs::enter_last_event(transaction, path)?;
     let mut moved = Moved { from: Some(decision.from), ..Moved::of(transaction, path)? };
+    moved.warnings.extend(transaction.note(path)?.doubt_about_evidence().map(str::to_owned));
     if kind == Some(Kind::Item) {
         let cascaded = cascade::follow(transaction, path, Cause::Moved(decision), &request.actor)?;
         moved.cascades = Some(cascaded.moved);

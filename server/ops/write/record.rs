@@ -5,7 +5,7 @@ use serde_json::Value;
 use crate::engine::{Decision, Group};
 use crate::index::NoteFile;
 use crate::model::{EventKind, Gate, Kind, Mode, Refusal, Status};
-use crate::note::{Change, CodeState, Details, Key, RareDetails};
+use crate::note::{Change, CodeState, Detail, Details, Key, RareDetails};
 use crate::ops::show::code::CodeReading;
 use crate::ops::write::approval::attach_covers;
 use crate::ops::write::{Request, Transaction};
@@ -59,6 +59,9 @@ pub(super) fn changes_in_group(
     {
         request.attach_code_change(event, file.note.submitted_code());
     }
+    if let (Some(result), Some(Change::Log(event))) = (&request.result, changes.last_mut()) {
+        event.add(Detail::Result(result.clone()));
+    }
     Ok(changes)
 }
 
@@ -67,11 +70,12 @@ fn code_to_record(file: &NoteFile, decision: &Decision, request: &Request) -> Op
     let code = request.code.clone().filter(|_| file.note.is_work())?;
     match (decision.from, decision.to) {
         (_, Status::Running) | (Status::Queue, Status::Work) => {
-            Some(code.map(|code| CodeState { uncommitted: None, ..code }))
+            Some(code.map(|code| CodeState { uncommitted: None, same_code_as: Vec::new(), ..code }))
         }
         // Where no review is required, the work that waits for this still needs its commit.
         (Status::Running, Status::Review | Status::Verified)
         | (Status::Work, Status::Review | Status::Terminal) => Some(code),
+        (Status::Queue, Status::Terminal) if !file.check_commands().is_empty() => Some(code),
         _ => None,
     }
 }

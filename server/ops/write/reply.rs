@@ -43,6 +43,9 @@ pub struct Moved {
     /// The finished dependencies whose code is not in the caller's checkout.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub missing_commits: Vec<MissingCommit>,
+    /// The submitted files that its `paths` do not name.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub outside_paths: Vec<String>,
     #[serde(flatten)]
     #[schemars(skip)]
     pub tree: Option<TreeOutcome>,
@@ -133,6 +136,7 @@ impl Moved {
 
     pub fn add_advice(&mut self, advice: MoveAdvice) {
         self.missing_commits = advice.missing_commits;
+        self.outside_paths = advice.outside_paths;
         self.warnings.extend(advice.warning);
     }
 

@@ -1,14 +1,15 @@
 //! Who asks for a write, and whether they have asked for it before.
 
-use jiff::SignedDuration;
+use jiff::{SignedDuration, Timestamp};
 use serde_json::json;
 
-use crate::engine::Group;
+use crate::engine::{Conditions, Group};
 use crate::index::NoteFile;
 use crate::model::time::parse_time;
-use crate::model::{Actor, EventKind, Status};
+use crate::model::{Actor, EventKind, Refusal, Status};
 use crate::note::{
-    CodeChange, CodeState, Detail, Details, Event, LogEntry, Note, RareDetails, Remark, RequestKey,
+    CodeChange, CodeState, CommandResult, Detail, Details, Event, LogEntry, Note, RareDetails, Remark,
+    RequestKey,
 };
 use crate::ops::show::code::{CodeReading, ReviewedCode};
 use crate::ops::write::Transaction;
@@ -32,6 +33,8 @@ pub struct Request {
     pub code: Option<CodeReading>,
     /// The code that the user was shown, which is read before the folder is locked too.
     pub reviewed: Option<ReviewedCode>,
+    /// What came of the command of a run note that this ends.
+    pub result: Option<CommandResult>,
     /// It hands work to the user, so an item gets the review gate whatever its schema.
     pub is_submission: bool,
 }
@@ -48,8 +51,31 @@ impl Request {
             key: None,
             code: None,
             reviewed: None,
+            result: None,
             is_submission: false,
         }
+    }
+
+    pub fn code_state(&self) -> Option<&CodeState> {
+        self.code.as_ref()?.as_ref().ok()
+    }
+
+    /// The conditions for a move that this request asks for.
+    pub(super) fn conditions(
+        &self,
+        group: &Group,
+        file: &NoteFile,
+        now: Timestamp,
+    ) -> Result<Conditions, Refusal> {
+        let mut conditions = group.conditions_of(file, now)?;
+        let code = self.code_state();
+        if code.is_some() {
+            conditions.unpassed_checks = file.unpassed_checks(code);
+        }
+        if self.is_submission {
+            return Ok(conditions.of_submission(&file.note, code.and_then(|code| code.branch.as_deref())));
+        }
+        Ok(conditions)
     }
 
     pub(super) fn is_stale(&self, file: &NoteFile) -> bool {

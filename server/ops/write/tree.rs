@@ -60,7 +60,7 @@ pub fn end_tree(
                     format!("It waits for {}.", list(open, "and")),
                 ));
             }
-            group.conditions_of(file, transaction.now)?.decide(action, &request.actor)
+            request.conditions(&group, file, transaction.now)?.decide(action, &request.actor)
         };
         match decide() {
             Err(Refusal { code, message, .. }) => {

@@ -50,6 +50,8 @@ fn describe(weakening: &Weakening) -> String {
         Weakening::Level(code, Some(level)) => format!("the rule `{code}` is lowered to `{level}`"),
         Weakening::Exclude(pattern) => format!("`exclude` has the new pattern `{}`", excerpt(pattern)),
         Weakening::CodeExempt(pattern) => format!("`code_exempt` has the new pattern `{}`", excerpt(pattern)),
+        Weakening::Check(command) => format!("`checks` lacks `{}`", excerpt(command)),
+        Weakening::CodeNeedsNoTask => "`code_needs_task` is off".into(),
         Weakening::ChangesOnlyWarn => "`plan_changes` only warns".into(),
         Weakening::Approval(owner) => format!("`{}` needs no `approval`", excerpt(owner)),
         Weakening::LongNotesOnlyWarn => "`note_limits` only warns".into(),

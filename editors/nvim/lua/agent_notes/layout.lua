@@ -8,6 +8,8 @@ local REASON_LENGTH = 160
 local DOT = { ' · ', 'Muted' }
 ---@type table<agent_notes.Priority, agent_notes.Chunk>
 local PRIORITY_MARKS = { high = { '▲ ', 'High' }, low = { '▽ ', 'Muted' } }
+---@type table<agent_notes.CheckState, string>
+local CHECK_COLOURS = { passed = 'Met', failed = 'Fault', notRun = 'Gate' }
 
 local M = {}
 
@@ -92,6 +94,7 @@ local function details(card)
     { { { ('%s gate'):format(card.gate), 'Gate' } }, key_hint('^A', 'approve'), key_hint('r', 'reject') }
   put(lines, card.gate and join(decision, DOT, {}))
   put(lines, card.fault and { { card.fault, 'Fault' } })
+  put(lines, card.checkSummary and { { card.checkSummary.text, CHECK_COLOURS[card.checkSummary.state] } })
   put(lines, card.command and { { '$ ', 'Muted' }, { card.command } })
   put(lines, card.changed and { { 'differs from what you approved', 'Gate' } })
   put(lines, card.unmerged and { { 'approved, but not merged', 'Gate' } })

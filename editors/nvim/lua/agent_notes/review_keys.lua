@@ -122,6 +122,18 @@ local function name_the_keys()
   text.warn('CTRL-A approves, and CTRL-X takes the last decision back.')
 end
 
+--- The command shows the checks and asks before it runs them.
+local run_checks = on_note(function(shown, note)
+  local server = shown.client.config.cmd
+  if not note.rerun then
+    return text.warn(note.checks and 'No worktree has this code.' or 'This has no checks.')
+  end
+  local command = { type(server) == 'table' and server[1] or 'agent-notes', unpack(note.rerun.arguments) }
+  vim.cmd('botright 15new')
+  vim.fn.jobstart(command, { term = true, cwd = note.rerun.folder })
+  vim.cmd.startinsert()
+end)
+
 local show_anew = on_note(function(shown, note)
   review.show(shown, note.uri)
 end)
@@ -153,6 +165,7 @@ local KEYS = {
   { 'w', 'Review the whole plan', show_plan },
   { 'd', 'Show the code of the whole task', show_code(false) },
   { 'D', 'Show the code since the last rejection', show_code(true) },
+  { 'R', 'Run the checks again, in a terminal', run_checks },
   { '<CR>', 'Open the note, or the difference of this file', open },
   { 'q', 'Close', close },
   { 'g?', 'Help', help },

@@ -8,6 +8,7 @@ local HIGHLIGHTS = { attention = 'Gate' }
 local ACTIONS = {
   diff = { 'd', 'shows the difference' },
   diffSinceRejection = { 'D', 'shows the difference' },
+  runChecks = { 'R', 'runs them again' },
   wholePlan = { 'w', 'shows it' },
   confirm = { 'CTRL-A', 'binds it to this text' },
   sign = { 'CTRL-A', 'signs it for this text' },

@@ -17,6 +17,8 @@
 ---@field item_type? string # A schema from the config, whose required notes then gate the task.
 ---@field priority? agent_notes.Priority
 ---@field complexity? integer
+---@field checks? string[] # Shell commands that must pass before the work is submitted.
+---@field paths? string[] # Globs of the files that it should change.
 
 ---@class agent_notes.ArchiveArgument
 ---@field uri string
@@ -98,6 +100,7 @@
 ---@field resubmitted? boolean # It waits at a gate again after that rejection.
 ---@field changed? boolean # It differs from what the user approved.
 ---@field unmerged? boolean # The user has approved its code, and the target branch lacks it.
+---@field checkSummary? agent_notes.CheckSummary # How its checks stand on the code that was handed in, or else last checked.
 ---@field dropped? boolean # It was taken out of the plan.
 ---@field archived? boolean # It, or its workflow, is archived.
 ---@field archiving? agent_notes.Archiving # Which of the two the user can do.
@@ -124,6 +127,15 @@
 ---@field added? integer # How many lines. Absent for a binary or a large file.
 ---@field removed? integer
 
+---@alias agent_notes.CheckState
+---| 'passed'
+---| 'failed'
+---| 'notRun'
+
+---@class agent_notes.CheckSummary
+---@field state agent_notes.CheckState # That of the worst.
+---@field text string # Such as "1 of 3 checks failed".
+
 ---@class agent_notes.CodeChanges
 ---@field from string # The commit that the submitted one is compared with.
 ---@field summary string # Such as "2 files, +10 -3".
@@ -145,6 +157,7 @@
 ---@field commit? string # The one that was submitted, as the log has it.
 ---@field uncommitted? integer # How many files, other than notes, were not committed then.
 ---@field whole? agent_notes.CodeChanges # All that an approval lets through: what the branch brings to the target branch, less what is approved already.
+---@field outsidePaths? string[] # The changed files that the work's `paths` do not name. The first 200.
 ---@field sinceRejection? agent_notes.CodeChanges # Since the submission that the user last rejected.
 ---@field movedOn integer # How many of the branch's last 200 commits came after the submission and changed more than notes.
 ---@field warnings string[] # Where the code on the branch may differ from what is shown, in sentences.
@@ -178,6 +191,8 @@
 
 ---@class agent_notes.Context: agent_notes.Card
 ---@field mode? agent_notes.Mode
+---@field checks? string[] # The commands that must pass, the config's too.
+---@field paths? string[]
 ---@field sections agent_notes.Prose[]
 ---@field notes agent_notes.RequiredSection[]
 ---@field events agent_notes.LoggedEvent[]
@@ -215,6 +230,8 @@
 ---@field complexity? integer
 ---@field unblockAt? table<string, string>
 ---@field relatesTo? string[]
+---@field checks? string[] # Shell commands that must pass before the work is submitted.
+---@field paths? string[] # Globs of the files that it should change.
 
 ---@alias agent_notes.FileChangeKind
 ---| 'added'
@@ -307,6 +324,7 @@
 ---| 'wholePlan'
 ---| 'confirm'
 ---| 'sign'
+---| 'runChecks'
 
 ---@class agent_notes.LoggedEvent
 ---@field type string # What happened, such as `TaskStatusChanged` or `EvidenceAdded`.
@@ -376,6 +394,7 @@
 ---@field added? string[] # The ids of the tasks that a revision added, or of a new tree's children.
 ---@field changed? string[] # The ids whose changes now wait for the user.
 ---@field missingCommits? agent_notes.MissingCommit[] # The finished dependencies whose code is not in the caller's checkout.
+---@field outsidePaths? string[] # The submitted files that its `paths` do not name.
 ---@field leases? agent_notes.Lease[] # The resources that an item took on entering `work`.
 ---@field warnings? string[] # What its type or traits ask of the config in vain, or what is amiss with the code that it submits.
 ---@field withdrawnRejection? agent_notes.Rejection # The rejection that an undo took back, so that its words need not be typed again.
@@ -395,6 +414,8 @@
 ---@field complexity? integer
 ---@field unblockAt? table<string, string> # For an id in dependsOn, the role that is enough: work or review.
 ---@field relatesTo? string[]
+---@field checks? string[] # Shell commands that must pass before the work is submitted.
+---@field paths? string[] # Globs of the files that it should change.
 
 ---@class agent_notes.NewTask
 ---@field id? string # Unique in the workflow, such as `T002`. Without it, the next free one.
@@ -406,6 +427,8 @@
 ---@field item_type? string # A schema from the config, whose required notes then gate the task.
 ---@field priority? agent_notes.Priority
 ---@field complexity? integer
+---@field checks? string[] # Shell commands that must pass before the work is submitted.
+---@field paths? string[] # Globs of the files that it should change.
 
 ---@class agent_notes.NewWorkflowArgument
 ---@field folder? string # Without it, the config's `notes_dir`.
@@ -466,11 +489,18 @@
 ---@field required boolean
 ---@field filled boolean
 
+---@class agent_notes.Rerun
+---@field folder string
+---@field arguments string[]
+
 ---@class agent_notes.Review: agent_notes.Card
 ---@field mode? agent_notes.Mode # As the workflow names it.
 ---@field submission? agent_notes.Submission
 ---@field lastRejection? agent_notes.Rejection # The user's last rejection, unless they approved since.
 ---@field since? agent_notes.Since # The decision that the differences are counted from.
+---@field checks? agent_notes.ReviewedCheck[] # The results on the code under review.
+---@field rerun? agent_notes.Rerun # How the user runs them again. Absent where no worktree has that code.
+---@field evidenceWarning? string # Why the evidence says nothing new, as a sentence.
 ---@field changes string[] # What differs from an approval, in sentences.
 ---@field otherChanges integer # How many more changes a decision on the workflow would settle.
 ---@field parts agent_notes.ReviewedPart[]
@@ -490,6 +520,15 @@
 ---@field endsTarget? boolean # It is the last line of its target, where the remark belongs.
 ---@field file? agent_notes.FileTarget # The changed file that it names.
 ---@field action? agent_notes.LineAction
+
+---@class agent_notes.ReviewedCheck
+---@field command string
+---@field state agent_notes.CheckState
+---@field text string # Such as "passed in 1.5 s, run by you".
+---@field exitCode? integer # Absent also when it timed out.
+---@field actor? string # Who ran it.
+---@field at? string
+---@field output string # Its last lines.
 
 ---@class agent_notes.ReviewedNote
 ---@field id string

@@ -1,7 +1,7 @@
 // The inbox as a tree: trays, the workflows in each, and their notes.
 
 import { ThemeColor, ThemeIcon, TreeItem, TreeItemCollapsibleState, Uri, workspace } from "vscode";
-import { boardNameOf, fullNameOf, keyOf, nameOf, priorityMarkOf, spoken } from "../shared/cards";
+import { boardNameOf, checksOf, fullNameOf, keyOf, nameOf, priorityMarkOf, spoken } from "../shared/cards";
 import type { Card, Inbox } from "../shared/protocol";
 
 const TRAYS = {
@@ -28,6 +28,7 @@ function cardItem(tray: Tray, card: Card): TreeItem {
   item.description = [
     card.resubmitted && "resubmitted",
     card.gate ? `${card.gate} gate` : spoken(card.status),
+    checksOf(card),
     card.command,
     card.claimExpired && "claim expired",
     !card.resubmitted && reason?.split("\n")[0],

@@ -5,6 +5,7 @@ import type { Card, CommandResult, Review } from "../shared/protocol";
 import type { CodeDiffs } from "./code-diffs";
 import { REVIEW_VIEW_TYPE } from "./editors";
 import { Page } from "./page";
+import { runChecks } from "./run-checks";
 import type { Services } from "./services";
 import { messageOf } from "./text";
 
@@ -147,6 +148,8 @@ export class ReviewPanel implements WebviewPanelSerializer<{ uri?: string } | un
       }
       case "showCode":
         return this.codeDiffs.open({ uri: message.uri, sinceRejection: message.sinceRejection }, message.path);
+      case "runChecks":
+        return this.shown && runChecks(this.shown, this.extensionUri.fsPath);
       case "undo":
         return this.undo(message.uri);
       case "confirm":

@@ -1,4 +1,4 @@
-import type { Card, Offer, Priority } from "./protocol";
+import type { Card, CheckState, Offer, Priority } from "./protocol";
 
 export function nameOf({ id, title }: { id: string; title: string }): string {
   return `${id} ${title}`.trim();
@@ -20,6 +20,12 @@ const PRIORITY_MARKS: Partial<Record<Priority, string>> = { high: "▲", low: "�
 /** The usual priority has none. */
 export function priorityMarkOf({ priority }: Pick<Card, "priority">): string | undefined {
   return priority && PRIORITY_MARKS[priority];
+}
+
+export const CHECK_MARKS: Record<CheckState, string> = { passed: "✓", failed: "✗", notRun: "?" };
+
+export function checksOf({ checkSummary }: Card): string | undefined {
+  return checkSummary && `${CHECK_MARKS[checkSummary.state]} ${checkSummary.text}`;
 }
 
 export function spoken(status: string): string {

@@ -20,6 +20,7 @@ export type FromReview =
   | { type: "remarksTyped"; uri: string; remarks: Remark[] }
   | { type: "removeLineRemark"; uri: string; remark: Remark }
   | { type: "showCode"; uri: string; sinceRejection: boolean; path?: string }
+  | { type: "runChecks" }
   | { type: "undo"; uri: string }
   | { type: "confirm"; uri: string; revision: string };
 

@@ -21,6 +21,10 @@ export interface AddTaskArgument {
   item_type?: string;
   priority?: Priority;
   complexity?: number;
+  /** Shell commands that must pass before the work is submitted. */
+  checks?: string[];
+  /** Globs of the files that it should change. */
+  paths?: string[];
 }
 
 export interface ArchiveArgument {
@@ -133,6 +137,8 @@ export interface Card {
   changed?: boolean;
   /** The user has approved its code, and the target branch lacks it. */
   unmerged?: boolean;
+  /** How its checks stand on the code that was handed in, or else last checked. */
+  checkSummary?: CheckSummary;
   /** It was taken out of the plan. */
   dropped?: boolean;
   /** It, or its workflow, is archived. */
@@ -168,6 +174,18 @@ export interface ChangedFile {
   /** How many lines. Absent for a binary or a large file. */
   added?: number;
   removed?: number;
+}
+
+export type CheckState =
+  | "passed"
+  | "failed"
+  | "notRun";
+
+export interface CheckSummary {
+  /** That of the worst. */
+  state: CheckState;
+  /** Such as "1 of 3 checks failed". */
+  text: string;
 }
 
 export interface CodeChanges {
@@ -206,6 +224,8 @@ export interface CodeReview {
   uncommitted?: number;
   /** All that an approval lets through: what the branch brings to the target branch, less what is approved already. */
   whole?: CodeChanges;
+  /** The changed files that the work's `paths` do not name. The first 200. */
+  outsidePaths?: string[];
   /** Since the submission that the user last rejected. */
   sinceRejection?: CodeChanges;
   /** How many of the branch's last 200 commits came after the submission and changed more than notes. */
@@ -249,6 +269,9 @@ export interface CommandResult extends Moved {
 
 export interface Context extends Card {
   mode?: Mode;
+  /** The commands that must pass, the config's too. */
+  checks?: string[];
+  paths?: string[];
   sections: Prose[];
   notes: RequiredSection[];
   events: LoggedEvent[];
@@ -292,6 +315,10 @@ export interface EditArgument {
   complexity?: number;
   unblockAt?: Record<string, string>;
   relatesTo?: string[];
+  /** Shell commands that must pass before the work is submitted. */
+  checks?: string[];
+  /** Globs of the files that it should change. */
+  paths?: string[];
 }
 
 export type FileChangeKind =
@@ -410,7 +437,8 @@ export type LineAction =
   | "diffSinceRejection"
   | "wholePlan"
   | "confirm"
-  | "sign";
+  | "sign"
+  | "runChecks";
 
 export interface LoggedEvent {
   /** What happened, such as `TaskStatusChanged` or `EvidenceAdded`. */
@@ -516,6 +544,8 @@ export interface Moved {
   changed?: string[];
   /** The finished dependencies whose code is not in the caller's checkout. */
   missingCommits?: MissingCommit[];
+  /** The submitted files that its `paths` do not name. */
+  outsidePaths?: string[];
   /** The resources that an item took on entering `work`. */
   leases?: Lease[];
   /** What its type or traits ask of the config in vain, or what is amiss with the code that it submits. */
@@ -546,6 +576,10 @@ export interface NewItemArgument {
   /** For an id in dependsOn, the role that is enough: work or review. */
   unblockAt?: Record<string, string>;
   relatesTo?: string[];
+  /** Shell commands that must pass before the work is submitted. */
+  checks?: string[];
+  /** Globs of the files that it should change. */
+  paths?: string[];
 }
 
 export interface NewTask {
@@ -562,6 +596,10 @@ export interface NewTask {
   item_type?: string;
   priority?: Priority;
   complexity?: number;
+  /** Shell commands that must pass before the work is submitted. */
+  checks?: string[];
+  /** Globs of the files that it should change. */
+  paths?: string[];
 }
 
 export interface NewWorkflowArgument {
@@ -644,6 +682,11 @@ export interface RequiredSection {
   filled: boolean;
 }
 
+export interface Rerun {
+  folder: string;
+  arguments: string[];
+}
+
 export interface Review extends Card {
   /** As the workflow names it. */
   mode?: Mode;
@@ -652,6 +695,12 @@ export interface Review extends Card {
   lastRejection?: Rejection;
   /** The decision that the differences are counted from. */
   since?: Since;
+  /** The results on the code under review. */
+  checks?: ReviewedCheck[];
+  /** How the user runs them again. Absent where no worktree has that code. */
+  rerun?: Rerun;
+  /** Why the evidence says nothing new, as a sentence. */
+  evidenceWarning?: string;
   /** What differs from an approval, in sentences. */
   changes: string[];
   /** How many more changes a decision on the workflow would settle. */
@@ -684,6 +733,20 @@ export interface ReviewLine {
   /** The changed file that it names. */
   file?: FileTarget;
   action?: LineAction;
+}
+
+export interface ReviewedCheck {
+  command: string;
+  state: CheckState;
+  /** Such as "passed in 1.5 s, run by you". */
+  text: string;
+  /** Absent also when it timed out. */
+  exitCode?: number;
+  /** Who ran it. */
+  actor?: string;
+  at?: string;
+  /** Its last lines. */
+  output: string;
 }
 
 export interface ReviewedNote {

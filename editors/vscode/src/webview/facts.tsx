@@ -1,5 +1,5 @@
 import type { ComponentChildren } from "preact";
-import { spoken } from "../shared/cards";
+import { checksOf, spoken } from "../shared/cards";
 import type { Card, Dependency } from "../shared/protocol";
 import { localTime, Sentence } from "./parts";
 
@@ -37,6 +37,11 @@ export function Facts({ card }: { card: Card }) {
       <Labels card={card} />
       {card.archived && <p class="fact label">archived</p>}
       {card.label && <p class="fact label">{card.label}</p>}
+      {card.checkSummary && (
+        <p class="fact" data-check={card.checkSummary.state}>
+          {checksOf(card)}
+        </p>
+      )}
       {card.rejection && (
         <p class="fact rejection" title={card.rejection.reason}>
           <strong>{card.resubmitted ? "Resubmitted after" : "Rejected"}:</strong>{" "}

@@ -8,6 +8,7 @@ import { localTime, NoteLink, Sentence, Status } from "./parts";
 import { rejectAsShown } from "./reason";
 import { LeftoverRemarks, loadRemarks } from "./remarks";
 import { followKey, ReviewBar, startReading } from "./review-actions";
+import { Cautions, Checks } from "./review-checks";
 import { Code } from "./review-code";
 import { LastRejection, Parts, RevisedNotes, Task } from "./review-texts";
 
@@ -72,6 +73,8 @@ function ReviewBody({ review }: { review: Review }) {
           <Sentence text={review.fault} />
         </p>
       )}
+      <Checks review={review} />
+      <Cautions review={review} />
       <Changes review={review} />
       {review.code?.isLater && <p class="box attention">Since the approval, its branch has new code.</p>}
       {review.unmergedTasks && <p class="box attention">Approved, but not merged: {review.unmergedTasks.join(", ")}.</p>}

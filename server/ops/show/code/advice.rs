@@ -1,4 +1,5 @@
-//! What an agent is told of code: the finished dependencies that its checkout lacks, and a submission without any.
+//! What an agent is told of code: the finished dependencies that its checkout lacks, and a submission
+//! without any or outside its `paths`.
 
 use std::path::Path;
 
@@ -12,7 +13,7 @@ use crate::engine::Group;
 use crate::git::Failure;
 use crate::git::history::{self, Branch, CommitId};
 use crate::index::NoteFile;
-use crate::model::wording::excerpt;
+use crate::model::wording::{excerpt, list};
 use crate::model::{Repository, Status};
 use crate::note::{CodeChange, CodeState, Note};
 use crate::ops::load::{LoadedNote, Surface};
@@ -23,6 +24,7 @@ const MOST_WORKTREES_NAMED: usize = 5;
 pub struct MoveAdvice {
     pub missing_commits: Vec<MissingCommit>,
     pub warning: Option<String>,
+    pub outside_paths: Vec<String>,
 }
 
 #[derive(Debug, Clone, Serialize, JsonSchema)]
@@ -44,21 +46,30 @@ pub fn advice_after(status: &str, surface: &dyn Surface, path: &Path, caller: &C
     };
     match Status::parse(status).filter(|_| caller.checkout(path).is_some()) {
         Some(Status::Claimed | Status::Running | Status::Work) => {
-            MoveAdvice { missing_commits: missing().unwrap_or_default(), warning: None }
+            MoveAdvice { missing_commits: missing().unwrap_or_default(), ..MoveAdvice::default() }
         }
-        Some(Status::Review) => {
-            MoveAdvice { missing_commits: Vec::new(), warning: warning_about_submission(surface, path) }
-        }
+        Some(Status::Review) => advice_on_submission(surface, path).unwrap_or_default(),
         _ => MoveAdvice::default(),
     }
 }
 
-fn warning_about_submission(surface: &dyn Surface, path: &Path) -> Option<String> {
+fn advice_on_submission(surface: &dyn Surface, path: &Path) -> Option<MoveAdvice> {
     let note = NoteWithCode::at(surface, path).ok()?;
-    let warning = note.submitted()?.1.and_then(|mut submitted| {
-        Ok(submitted.whole()?.change.files.is_empty().then(|| submitted.why_no_code()))
+    let warn = |warning| MoveAdvice { warning: Some(warning), ..MoveAdvice::default() };
+    let advice = note.submitted()?.1.and_then(|mut submitted| {
+        let change = submitted.whole()?.change;
+        if change.files.is_empty() {
+            return Ok(warn(submitted.why_no_code()));
+        }
+        let outside_paths = submitted.outside_paths(&change);
+        if outside_paths.is_empty() {
+            return Ok(MoveAdvice::default());
+        }
+        let files = list(outside_paths.iter().map(|path| excerpt(path)), "and");
+        let warning = format!("It changes {files} outside its `paths`. The user sees that first.");
+        Ok(MoveAdvice { outside_paths, ..warn(warning) })
     });
-    warning.unwrap_or_else(|problem| Some(problem.0))
+    Some(advice.unwrap_or_else(|problem| warn(problem.0)))
 }
 
 impl Submitted<'_> {

@@ -92,8 +92,11 @@ impl Codebase {
                 continue;
             };
             if self.has_later_code(name, &tip, last, all)? {
-                let later =
-                    CodeState { branch: Some(name.to_owned()), commit: tip.to_string(), uncommitted: None };
+                let later = CodeState {
+                    branch: Some(name.to_owned()),
+                    commit: tip.to_string(),
+                    ..CodeState::default()
+                };
                 states.entry(last.file.path.clone()).or_default().later = Some(later);
             }
         }

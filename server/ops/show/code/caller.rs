@@ -2,11 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
+use super::codebase::Codebase;
 use super::files;
-use crate::git::history;
+use crate::git::history::{self, CommitId};
 use crate::model::wording::{excerpt, list};
 use crate::model::{Move, Reason, Refusal, Repository, Status, Trigger};
 use crate::note::CodeState;
+use crate::ops::load::Roots;
+use crate::vault::Loader;
 
 /// Where the code stands, or why git cannot say.
 pub type CodeReading = Result<CodeState, String>;
@@ -68,6 +71,14 @@ impl Caller {
         Repository::at(&own.checkout).map(|repository| repository.checkout)
     }
 
+    /// Where commands run: the top of the caller's worktree, and without git that of the project.
+    pub fn top(&self, note: &Path) -> Option<PathBuf> {
+        match checkout_around(note) {
+            Some(_) => self.checkout(note),
+            None => Some(Roots::project_of(note, &Loader::disk())),
+        }
+    }
+
     /// Where the caller's code stands, if one of these moves of `note` could record that.
     pub fn code_for<'m>(
         &self,
@@ -85,15 +96,36 @@ impl Caller {
         if !may_hand_in && !moves.contains(&&Move::to(Status::Running)) {
             return None;
         }
-        let checkout = self.checkout(note)?;
+        self.code(note, may_hand_in)
+    }
+
+    /// `None` outside a repository, and before its first commit. `is_judged` asks for what a check or a review needs.
+    pub fn code(&self, note: &Path, is_judged: bool) -> Option<CodeReading> {
+        let repository = Repository::at(&self.checkout(note)?)?;
+        let checkout = repository.checkout.clone();
         let Some((commit, branch)) = history::head(&checkout) else {
             return history::obstacle(&checkout).map(|failure| Err(failure.to_string()));
         };
-        let uncommitted = may_hand_in
-            .then(|| files::uncommitted_code(&checkout, true).ok())
-            .flatten()
-            .map(|files| files.len());
-        Some(Ok(CodeState { branch, commit: commit.to_string(), uncommitted }))
+        let worktree = Some(repository.worktree_name().to_owned());
+        let mut code = CodeState { branch, commit: commit.to_string(), worktree, ..CodeState::default() };
+        if is_judged {
+            code.uncommitted = files::uncommitted_code(&checkout, true).ok().map(|files| files.len());
+            code.same_code_as = with_same_code(repository, &commit, commits_judged_before(note));
+        }
+        Some(Ok(code))
+    }
+
+    /// Whether the caller's worktree still has this code and nothing else.
+    pub fn still_has(&self, note: &Path, code: &CodeState) -> bool {
+        let has_commit = || {
+            let repository = Repository::at(&self.checkout(note)?)?;
+            let (head, _) = history::head(&repository.checkout)?;
+            Some(
+                head.as_str() == code.commit
+                    || !with_same_code(repository, &head, vec![code.commit.clone()]).is_empty(),
+            )
+        };
+        has_commit() == Some(true) && self.require_committed(note).is_ok()
     }
 
     /// Refuses while the caller's worktree has changes to tracked code that no commit holds.
@@ -104,8 +136,35 @@ impl Caller {
         Err(Refusal::new(
             Reason::UncommittedChanges,
             format!(
-                "The changes to {files} are not committed, so nobody could review them. Commit them, and try again."
+                "The changes to {files} are not committed, so nobody could review or check them. Commit them, and try again."
             ),
         ))
     }
+}
+
+/// The commits of the note's latest checks and of its submission. There are none for work without checks.
+fn commits_judged_before(note: &Path) -> Vec<String> {
+    const MOST_RUNS: usize = 5;
+    let Some(file) = Loader::disk().note_at(note).filter(|file| !file.check_commands().is_empty()) else {
+        return Vec::new();
+    };
+    let checked =
+        file.check_runs().rev().filter_map(|(_, event)| event.details.code.as_deref()).take(MOST_RUNS);
+    let mut commits: Vec<_> =
+        checked.chain(file.note.submitted_code()).map(|code| code.commit.clone()).collect();
+    commits.sort();
+    commits.dedup();
+    commits
+}
+
+/// Those of `commits`, other than `head` itself, that differ from it only in notes.
+fn with_same_code(repository: Repository, head: &CommitId, mut commits: Vec<String>) -> Vec<String> {
+    commits.retain(|commit| commit != head.as_str());
+    if commits.is_empty() {
+        return commits;
+    }
+    let Ok(codebase) = Codebase::open(repository, None) else { return Vec::new() };
+    let is_same = |commit: CommitId| codebase.code_between(&commit, head).is_ok_and(|edits| edits.is_empty());
+    commits.retain(|commit| CommitId::parse(commit).is_some_and(is_same));
+    commits
 }

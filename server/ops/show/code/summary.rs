@@ -1,5 +1,7 @@
 //! The code as a review gives it: the commit, the files that changed, and what a reviewer should know.
 
+use std::path::{Path, PathBuf};
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -10,8 +12,8 @@ use crate::engine::code::count_lines;
 use crate::git::changes::{self, LARGEST_TEXT};
 use crate::git::history::{self, Branch, CommitId};
 use crate::git::{Blob, Failure};
-use crate::model::Status;
 use crate::model::wording::{excerpt, list};
+use crate::model::{Globs, Status};
 use crate::note::{CodeChange, FileEdit, FileState};
 
 const MOST_LISTED: usize = 200;
@@ -32,6 +34,9 @@ pub struct CodeReview {
     /// All that an approval lets through: what the branch brings to the target branch, less what is approved already.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub whole: Option<CodeChanges>,
+    /// The changed files that the work's `paths` do not name. The first 200.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub outside_paths: Vec<String>,
     /// Since the submission that the user last rejected.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub since_rejection: Option<CodeChanges>,
@@ -45,6 +50,9 @@ pub struct CodeReview {
     /// This code came to the branch after the work was approved.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub is_later: bool,
+    /// The worktree that has the branch, or on a detached head the commit.
+    #[serde(skip)]
+    pub worktree: Option<PathBuf>,
     #[serde(skip)]
     pub reviewed: Option<ReviewedCode>,
 }
@@ -113,6 +121,25 @@ impl Codebase {
 }
 
 impl Submitted<'_> {
+    /// Work that names no `paths` may change anything.
+    fn is_in_paths(&self) -> impl Fn(&str) -> bool {
+        let globs = Globs::of(&self.file.note.metadata.paths);
+        move |path| globs.patterns.is_empty() || globs.has_match(Path::new(path))
+    }
+
+    /// A file that was moved counts under both its names.
+    pub(super) fn outside_paths(&self, change: &CodeChange) -> Vec<String> {
+        let is_inside = self.is_in_paths();
+        let paths = change.files.iter().flat_map(|edit| edit.old_path.iter().chain([&edit.path]));
+        paths.filter(|path| !is_inside(path)).take(MOST_LISTED).cloned().collect()
+    }
+
+    fn detached_worktree(&self) -> Option<PathBuf> {
+        let repository = &self.codebase.repository;
+        let mut all = repository.others().into_iter().chain([repository.checkout.clone()]);
+        all.find(|folder| history::head(folder).is_some_and(|(head, _)| head == self.commit))
+    }
+
     /// `since` is the commit at which the work, or the rework, began.
     fn changes(
         &self,
@@ -140,6 +167,8 @@ impl Submitted<'_> {
         if !without.is_empty() {
             summary += &format!(", without the approved {}", list(without, "and").replace('`', ""));
         }
+        let is_inside = self.is_in_paths();
+        files.sort_by_key(|file| is_inside(&file.path));
         files.truncate(MOST_LISTED);
         Ok(CodeChanges { from: from.to_owned(), summary, files, total })
     }
@@ -187,13 +216,17 @@ impl CodeReview {
         if let Err(problem) = self.read_differences(submitted) {
             self.add_problem(problem);
         }
-        let Some(name) = &submitted.state.branch else { return Ok(()) };
+        let Some(name) = &submitted.state.branch else {
+            self.worktree = submitted.detached_worktree();
+            return Ok(());
+        };
         let shown = excerpt(name);
         let Some(branch) = submitted.codebase.branches_named(name).next() else {
             return Err(Problem(format!(
                 "The branch `{shown}` was deleted, or is not fetched. The submitted commit is still here."
             )));
         };
+        self.worktree = branch.worktree.clone().filter(|folder| folder.exists());
         self.compare_with_tip(submitted, branch, &shown)?;
         self.require_worktree(branch, &shown)
     }
@@ -202,6 +235,7 @@ impl CodeReview {
         let whole = submitted.whole()?;
         let start = submitted.recorded.start.map(|start| start.commit.as_str());
         self.whole = Some(submitted.changes(&whole, &whole.change.base, start)?);
+        self.outside_paths = submitted.outside_paths(&whole.change);
         if whole.change.files.is_empty() && submitted.file.note.status() == Some(Status::Review) {
             self.warnings.push(submitted.why_no_code());
         }

@@ -1,19 +1,22 @@
 //! What a review looks like as lines of text.
 
-use super::lines::TextStyle::{Added, Attention, Fault, Id, Muted, Removed, Section, Title};
+use super::lines::TextStyle::{Added, Attention, Code, Fault, Id, Muted, Removed, Section, Title};
 use super::lines::{FileTarget, LineAction, Lines, RemarkTarget, ReviewLine};
 use super::notes::ReviewedNote;
 use super::part_layout::part;
 use super::revised::revised;
 use super::summary::Review;
+use crate::model::wording::list;
 use crate::model::{DifferenceKind, Kind};
 use crate::ops::show::card::Rejection;
+use crate::ops::show::checks::CheckState;
 use crate::ops::show::code::{CodeChanges, CodeReview};
 
 /// `most_files` is how many changed files each list names.
 pub fn layout(review: &Review, most_files: usize) -> Vec<ReviewLine> {
     let mut lines = Lines::default();
     heading(&mut lines, review);
+    proof(&mut lines, review);
     review.last_rejection.iter().for_each(|own| rejection(&mut lines, own));
     lines.line(0);
     review.parts.iter().for_each(|own| part(&mut lines, own, None));
@@ -70,6 +73,40 @@ fn heading(lines: &mut Lines, review: &Review) {
     }
     for entry in revised(review) {
         lines.line(1).plain(format!("{}: ", entry.name)).styled(Attention, entry.what);
+    }
+}
+
+/// The results of the checks, and what else a reviewer must not miss.
+fn proof(lines: &mut Lines, review: &Review) {
+    let look = |state| match state {
+        CheckState::Passed => (Added, "✓"),
+        CheckState::Failed => (Fault, "✗"),
+        CheckState::NotRun => (Attention, "?"),
+    };
+    if let Some(summary) = &review.card.check_summary {
+        lines.line(0);
+        lines.line(0).styled(look(summary.state).0, &summary.text).action =
+            review.rerun.as_ref().map(|_| LineAction::RunChecks);
+    }
+    for check in &review.checks {
+        let (style, mark) = look(check.state);
+        let mut command = check.command.split('\n');
+        let line =
+            lines.line(1).styled(style, mark).plain(" ").styled(Code, command.next().unwrap_or_default());
+        line.styled(Muted, format!("  {}", check.text));
+        command.for_each(|more| _ = lines.line(2).styled(Code, more));
+        for output in check.output.lines().filter(|_| check.state == CheckState::Failed) {
+            lines.line(2).styled(Muted, "│ ").plain(output);
+        }
+    }
+    let outside = review.code.as_ref().map_or(&[][..], |code| &code.outside_paths);
+    if !outside.is_empty() {
+        lines
+            .line(0)
+            .styled(Attention, format!("Outside its paths: {}", list(outside, "and").replace('`', "")));
+    }
+    if let Some(warning) = &review.evidence_warning {
+        lines.line(0).styled(Attention, warning);
     }
 }
 

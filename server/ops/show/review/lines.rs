@@ -40,6 +40,7 @@ named_enum! {
         WholePlan = "wholePlan",
         Confirm = "confirm",
         Sign = "sign",
+        RunChecks = "runChecks",
     }
 }
 

@@ -39,7 +39,10 @@ impl ReviewedPart {
     pub fn new(part: &Part, now: &StoredText, before: Option<&StoredText>) -> ReviewedPart {
         let source_of = |stored: &StoredText| match part.is_prose() {
             true => Source::of_prose(stored),
-            false => Source::of_field(&stored.text, (*part == Part::Command).then_some(TextStyle::Code)),
+            false => Source::of_field(
+                &stored.text,
+                matches!(part, Part::Command | Part::Checks | Part::Paths).then_some(TextStyle::Code),
+            ),
         };
         let (old, new) = (before.map(source_of), source_of(now));
         let difference = old.as_ref().map(|old| difference::between(old, &new));

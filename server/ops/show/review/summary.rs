@@ -8,14 +8,19 @@ use super::part::ReviewedPart;
 use crate::engine::{Group, decision_to_undo};
 use crate::index::NoteFile;
 use crate::model::time::{parse_time, spell_time};
-use crate::model::{Actor, EventKind, Gate, Kind, Mode, PLAN_REVISED, Refusal, SECTION_CHANGED, Subject};
+use crate::model::{
+    Actor, EventKind, Gate, Kind, Mode, PLAN_REVISED, Part, Refusal, SECTION_CHANGED, Subject,
+};
 use crate::note::Document;
 use crate::ops::load::LoadedNote;
+use crate::ops::load::Roots;
 use crate::ops::load::note::Texts;
 use crate::ops::show::card::{Card, CardBuilder, Rejection, Viewer};
+use crate::ops::show::checks::{self, ReviewedCheck};
 use crate::ops::show::code::{CodeReview, NoteWithCode};
 use crate::ops::show::review::ReviewLine;
 use crate::ops::show::seen::Seen;
+use crate::vault::Loader;
 
 #[derive(Debug, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -34,6 +39,15 @@ pub struct Review {
     /// The decision that the differences are counted from.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub since: Option<Since>,
+    /// The results on the code under review.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub checks: Vec<ReviewedCheck>,
+    /// How the user runs them again. Absent where no worktree has that code.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rerun: Option<Rerun>,
+    /// Why the evidence says nothing new, as a sentence.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub evidence_warning: Option<String>,
     /// What differs from an approval, in sentences.
     pub changes: Vec<String>,
     /// How many more changes a decision on the workflow would settle.
@@ -68,6 +82,13 @@ pub struct Submission {
     pub summary: Option<String>,
 }
 
+/// The arguments of `agent-notes`, and the folder to start it in.
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct Rerun {
+    pub folder: String,
+    pub arguments: Vec<String>,
+}
+
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct Since {
     pub approved: bool,
@@ -96,7 +117,14 @@ pub fn review(note: &NoteWithCode, viewer: &Viewer) -> Result<Review, Refusal> {
     let code = note.summary();
     let reviewed = code.as_ref().and_then(|code| code.reviewed.as_ref());
     let seen = Seen { code: reviewed.map(|own| own.change.revision()), ..Seen::of(&group, file) };
+    let checks = checks::reviewed(&group, file, &document);
+    let mut parts = notes.own_parts()?;
+    // The results name each command already.
+    parts.retain(|part| checks.is_empty() || part.name != Part::Checks.name() || part.difference.is_some());
     Ok(Review {
+        rerun: rerun(file, code.as_ref()).filter(|_| !checks.is_empty()),
+        checks,
+        evidence_warning: file.doubt_about_evidence().map(str::to_owned),
         unmerged_tasks: group
             .unmerged()
             .filter(|_| file.note.is(Kind::Workflow))
@@ -111,7 +139,7 @@ pub fn review(note: &NoteWithCode, viewer: &Viewer) -> Result<Review, Refusal> {
         since,
         other_changes: of_workflow.into_iter().flatten().filter(is_other).count(),
         changes,
-        parts: notes.own_parts()?,
+        parts,
         tasks: notes.tasks()?,
         code,
         can_confirm: can_confirm.is_some() && gate.is_none(),
@@ -119,6 +147,17 @@ pub fn review(note: &NoteWithCode, viewer: &Viewer) -> Result<Review, Refusal> {
         revised: Vec::new(),
         is_unsigned: group.gate_to_sign(file).is_some(),
         can_undo: decision_to_undo(&group, file, &Actor::User).is_ok(),
+    })
+}
+
+fn rerun(file: &NoteFile, code: Option<&CodeReview>) -> Option<Rerun> {
+    let folder = match code {
+        Some(code) => code.worktree.clone()?,
+        None => Roots::project_of(&file.path, &Loader::disk()),
+    };
+    Some(Rerun {
+        folder: folder.to_str()?.to_owned(),
+        arguments: vec!["run".into(), file.path.to_str()?.into()],
     })
 }
 

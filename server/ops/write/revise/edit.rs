@@ -9,6 +9,7 @@ use super::item::{ItemUpdate, update_item};
 use super::plan::{Revision, TaskUpdate, revise_plan};
 use crate::model::schema::Thresholds;
 use crate::model::{Complexity, Kind, Move, Priority, Refusal, Trigger};
+use crate::ops::write::scaffold::Proof;
 use crate::ops::write::{Moved, Request, Transaction, make_move};
 
 /// What is left out stays. An empty `parentId` or `itemType` clears it.
@@ -28,6 +29,8 @@ pub struct Edit {
     pub complexity: Option<Complexity>,
     pub unblock_at: Option<Thresholds>,
     pub relates_to: Option<Vec<String>>,
+    #[serde(flatten)]
+    pub proof: Proof,
 }
 
 pub fn edit(
@@ -51,10 +54,15 @@ pub fn edit(
         complexity,
         unblock_at,
         relates_to,
+        proof,
     } = edit.clone();
     let cleared_if_empty =
         |value: Option<String>| value.map(|value| Some(value).filter(|value| !value.is_empty()));
-    let has_links = parent_id.is_some() || depends_on.is_some() || priority.is_some() || complexity.is_some();
+    let is_of_work = parent_id.is_some()
+        || depends_on.is_some()
+        || priority.is_some()
+        || complexity.is_some()
+        || proof != Proof::default();
     let is_of_item = item_type.is_some()
         || tags.is_some()
         || traits.is_some()
@@ -75,12 +83,13 @@ pub fn edit(
                 complexity,
                 unblock_at,
                 relates_to,
+                proof,
             };
             return update_item(transaction, path, &update, request);
         }
         Kind::Task
             if !is_of_item
-                && (has_links || title.is_some() || goal.is_some() || acceptance_criteria.is_some()) =>
+                && (is_of_work || title.is_some() || goal.is_some() || acceptance_criteria.is_some()) =>
         {
             let update = TaskUpdate {
                 id: file.id().to_owned(),
@@ -91,10 +100,11 @@ pub fn edit(
                 depends_on,
                 priority,
                 complexity,
+                proof,
             };
             Revision { update: Some(vec![update]), ..Revision::default() }
         }
-        Kind::Workflow if !has_links && !is_of_item && acceptance_criteria.is_none() => {
+        Kind::Workflow if !is_of_work && !is_of_item && acceptance_criteria.is_none() => {
             Revision { title, goal, ..Revision::default() }
         }
         _ => return Err(Refusal::invalid(format!("This is no edit of a {kind}. {}", what_can_change(kind)))),
@@ -106,7 +116,9 @@ pub fn edit(
 fn what_can_change(kind: Kind) -> &'static str {
     match kind {
         Kind::Workflow => "Give a title or a goal.",
-        Kind::Task => "Give a title, a goal, criteria, a parent, dependencies, a priority or a complexity.",
+        Kind::Task => {
+            "Give a title, a goal, criteria, a parent, dependencies, checks, paths, a priority or a complexity."
+        }
         Kind::Item => "An item has no criteria.",
         _ => "Only a workflow, a task or an item can be edited.",
     }

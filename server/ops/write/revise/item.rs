@@ -14,6 +14,7 @@ use crate::note::{Change, Detail, Key};
 use crate::ops::write::approval::{OthersChanges, approving_own_changes};
 use crate::ops::write::parts::{given, nullable, set_parts};
 use crate::ops::write::revise::plan::log_revision;
+use crate::ops::write::scaffold::Proof;
 use crate::ops::write::{Moved, Request, Transaction, limits, scaffold};
 
 /// What is left out stays, and a list is replaced whole.
@@ -37,6 +38,8 @@ pub struct ItemUpdate {
     pub complexity: Option<Complexity>,
     pub unblock_at: Option<Thresholds>,
     pub relates_to: Option<Vec<String>>,
+    #[serde(flatten)]
+    pub proof: Proof,
 }
 
 impl ItemUpdate {
@@ -77,7 +80,7 @@ pub fn update_item(
     let resources = file.exclusive_keys();
     let had_gate = file.schema_needs_approval();
     scaffold::check_names(update.title.as_deref().unwrap_or(file.id()), links)?;
-    let parts = given(
+    let mut parts = given(
         transaction,
         path,
         [
@@ -85,6 +88,7 @@ pub fn update_item(
             (Part::of_section("description"), update.description.as_deref()),
         ],
     )?;
+    parts.extend(update.proof.parts()?);
     let fields = [
         (Key::ItemType, update.item_type.as_ref().map(|new| json!(new))),
         (Key::Tags, update.tags.as_ref().map(|new| json!(new))),
@@ -101,7 +105,7 @@ pub fn update_item(
         parts.iter().map(|(part, _)| part.label()).chain(fields.iter().map(|(key, _)| key.name())).collect();
     if changed.is_empty() {
         return Err(Refusal::invalid(
-            "The update changes nothing. Give a title, a description, a type, tags, traits or links.",
+            "The update changes nothing. Give a title, a description, a type, tags, traits, links, checks or paths.",
         ));
     }
     approving_own_changes(transaction, path, &request.actor, |transaction| {

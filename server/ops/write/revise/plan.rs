@@ -14,9 +14,7 @@ use crate::note::{Change, Detail, Details, Key, RareDetails};
 use crate::ops::write::approval::{OthersChanges, approving_own_changes};
 use crate::ops::write::drop::{bring_back, drop_task};
 use crate::ops::write::parts::{given, nullable, set_parts};
-use crate::ops::write::scaffold::{
-    NewTask, {self},
-};
+use crate::ops::write::scaffold::{self, NewTask, Proof};
 use crate::ops::write::{Moved, Request, Transaction, limits, mirror};
 
 #[derive(Debug, Default, Deserialize, JsonSchema)]
@@ -46,6 +44,8 @@ pub struct TaskUpdate {
     pub depends_on: Option<Vec<String>>,
     pub priority: Option<Priority>,
     pub complexity: Option<Complexity>,
+    #[serde(flatten)]
+    pub proof: Proof,
 }
 
 /// `member` is any note of the workflow.
@@ -256,7 +256,8 @@ impl TaskUpdate {
             (Part::ParentId, parent),
             (Part::DependsOn, depends_on.as_deref()),
         ];
-        let replaced = set_parts(transaction, &path, &given(transaction, &path, texts)?)?;
+        let parts = [given(transaction, &path, texts)?, self.proof.parts()?].concat();
+        let replaced = set_parts(transaction, &path, &parts)?;
         let priority = self.priority.map(|priority| Change::set(Key::Priority, priority.name()));
         let complexity = self.complexity.map(|complexity| Change::set(Key::Complexity, json!(complexity)));
         mirror::edit(transaction, &path, priority.into_iter().chain(complexity).collect())?;

@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::Proof;
 use super::checks::{
     check_links, check_names, check_place, check_thresholds, choose_id, ids_in_other_worktrees,
 };
@@ -37,6 +38,8 @@ pub struct NewItem {
     /// For an id in dependsOn, the role that is enough: work or review.
     pub unblock_at: Option<Thresholds>,
     pub relates_to: Option<Vec<String>>,
+    #[serde(flatten)]
+    pub proof: Proof,
 }
 
 pub fn create_item(
@@ -108,6 +111,7 @@ pub(super) fn write_item(
     if let Value::Object(fields) = &mut fields {
         fields.retain(|_, value| !value.is_null());
     }
+    new.proof.add_to(&mut fields)?;
     let sections = new.description.as_deref().map(|text| ("Description", text));
     write_note(transaction, &path, Kind::Item, &format!("{id} {}", new.title), sections.as_slice(), fields)?;
     Ok(path)

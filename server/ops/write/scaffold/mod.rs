@@ -3,6 +3,7 @@
 mod checks;
 mod item;
 mod note;
+mod proof;
 mod required_sections;
 mod run;
 mod task;
@@ -13,6 +14,7 @@ pub(super) use checks::{check_links, check_names, check_thresholds};
 pub use item::{NewItem, add_item, create_item};
 pub(super) use note::open_workflow;
 pub use note::{Created, create_once};
+pub use proof::Proof;
 pub use run::add_run;
 pub use task::NewTask;
 pub(super) use task::{id_for_task, write_task};

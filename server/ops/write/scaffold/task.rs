@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
+use super::Proof;
 use super::checks::{check_names, choose_id, ids_in_other_worktrees};
 use super::note::write_note;
 use crate::model::{Complexity, Kind, Priority, Refusal, Status, Subject};
@@ -30,6 +31,8 @@ pub struct NewTask {
     pub item_type: Option<String>,
     pub priority: Option<Priority>,
     pub complexity: Option<Complexity>,
+    #[serde(flatten)]
+    pub proof: Proof,
 }
 
 impl From<&Entry> for NewTask {
@@ -68,6 +71,7 @@ pub(super) fn task_note(
     if let Some(complexity) = task.complexity {
         fields["complexity"] = json!(complexity);
     }
+    task.proof.add_to(&mut fields)?;
     let sections = [
         ("Goal", task.goal.as_deref()),
         ("Acceptance Criteria", task.acceptance_criteria.as_deref()),
