@@ -162,8 +162,10 @@ impl<'a> Group<'a> {
         if file.note.is(Kind::Run) {
             conditions.require_started_run()?;
             // A status that was typed, or logged by another tool, may be believed. It approves no command.
-            let is_approved = self.rests_on_approval(file) || !conditions.policy.required().contains(Gate::Action);
-            let message = format!("No approval with a fingerprint covers the command of `{id}`. Ask the user for one.");
+            let is_approved =
+                self.rests_on_approval(file) || !conditions.policy.required().contains(Gate::Action);
+            let message =
+                format!("No approval with a fingerprint covers the command of `{id}`. Ask the user for one.");
             return if is_approved { Ok(()) } else { refuse(Gate::Action, message) };
         }
         file.require_known_checks()?;

@@ -212,6 +212,14 @@ pub struct Claim {
 }
 
 #[derive(Deserialize, JsonSchema)]
+pub struct StartWork {
+    pub name: Option<String>,
+    pub title: Option<String>,
+    #[serde(flatten)]
+    pub _place: Place,
+}
+
+#[derive(Deserialize, JsonSchema)]
 pub struct GetContext {
     /// A note's path, or its id if that is unique. Without it, every workflow and folder of items is listed.
     #[schemars(extend("x-aliases" = ["itemId"]))]

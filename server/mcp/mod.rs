@@ -54,6 +54,7 @@ pub const TOOLS_WITH_WORKTREE: &[&str] = &[
     "claim_item",
     "complete_tree",
     "get_context",
+    "start_work",
 ];
 
 /// Calls start one at a time, so a request that is sent twice finds its first answer.

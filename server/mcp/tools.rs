@@ -68,6 +68,11 @@ pub static ALL: LazyLock<Vec<Tool>> = LazyLock::new(|| {
          next free one. Call again with a new requestId to renew before claimExpiresAt, or with release to give it up."
         ),
         tool!(
+            writing::start_work(StartWork),
+            WritesEachTime,
+            "Claim and start the task or item in `name`, or make and start an item with `title`."
+        ),
+        tool!(
             writing::advance_agent_state(Advance),
             WritesOnce,
             "Move a workflow, task or run to a status. A task goes todo, ready, claimed, running, review, (approval) verified, done. \

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::arguments::{
     AddRun, AddTask, Advance, AdvanceItem, AppendEvent, Approve, Claim, CompleteTree, CreateItem, CreateTree,
-    CreateWorkflow, NamedNote, Reject, RevisePlan, UpdateItem, UpsertNote, WriteOptions,
+    CreateWorkflow, NamedNote, Reject, RevisePlan, StartWork, UpdateItem, UpsertNote, WriteOptions,
 };
 use super::reading;
 use crate::engine::claims::DEFAULT_SECONDS;
@@ -18,9 +18,11 @@ use crate::ops::show::code;
 use crate::ops::write;
 use crate::ops::write::claim::{ClaimAction, Claimed};
 use crate::ops::write::remarks::NewEvent;
-use crate::ops::write::scaffold::{Created, NewWorkflow};
+use crate::ops::write::scaffold::{Created, NewItem, NewWorkflow};
 use crate::ops::write::sections::Placement;
-use crate::ops::write::{Done, Moved, Request, Transaction, claim, remarks, revise, scaffold, sections};
+use crate::ops::write::{
+    Done, Moved, Request, Transaction, claim, remarks, revise, scaffold, sections, start,
+};
 
 type Reply<T = Moved> = Result<Written<T>, Refusal>;
 
@@ -226,7 +228,7 @@ pub fn claim_item(directory: &Directory, request: Request, given: Claim) -> Repl
         Some(true) => ClaimAction::Release,
         _ => ClaimAction::hold(given.ttl_seconds.unwrap_or(DEFAULT_SECONDS))?,
     };
-    let (path, mut claimed) = match (given.item_id, action) {
+    let (path, claimed) = match (given.item_id, action) {
         (Some(name), _) => {
             let path = directory.note(&name, given.among.workflow_id.as_deref(), CLAIMABLE)?;
             let done = write::transact(directory, &path, None, |transaction| {
@@ -248,9 +250,40 @@ pub fn claim_item(directory: &Directory, request: Request, given: Claim) -> Repl
             )?
         }
     };
+    Ok(with_missing_commits(directory, &path, claimed))
+}
+
+pub fn start_work(directory: &Directory, request: Request, given: StartWork) -> Reply<Claimed> {
+    let with_code = |path: &Path| Request { code: directory.caller().code(path, false), ..request.clone() };
+    let (path, claimed) = match (given.name, given.title) {
+        (Some(name), None) => {
+            let path = directory.note(&name, None, CLAIMABLE)?;
+            let request = with_code(&path);
+            let done = write::transact(directory, &path, None, |transaction| {
+                start::start(transaction, &path, &request)
+            })?;
+            (path, done.result)
+        }
+        (None, Some(title)) => {
+            let folder = directory.folder_to_write("")?;
+            let (item, request) = (NewItem { title, ..NewItem::default() }, with_code(&folder));
+            let start =
+                |transaction: &mut Transaction| start::start_new_item(transaction, &folder, &item, &request);
+            write::transact_in(directory, &folder, start)?.result
+        }
+        _ => {
+            return Err(Refusal::invalid(
+                "Give either the `name` of a task or item, or the `title` of a new item.",
+            ));
+        }
+    };
+    Ok(with_missing_commits(directory, &path, claimed))
+}
+
+fn with_missing_commits(directory: &Directory, path: &Path, mut claimed: Claimed) -> Written<Claimed> {
     if claimed.owner.is_some() {
         claimed.note.missing_commits =
-            code::advice_after(&claimed.note.status, directory, &path, directory.caller()).missing_commits;
+            code::advice_after(&claimed.note.status, directory, path, directory.caller()).missing_commits;
     }
-    Ok(written(directory, &path, claimed.note.needs.clone(), claimed))
+    written(directory, path, claimed.note.needs.clone(), claimed)
 }

@@ -97,7 +97,11 @@ class Claude(Agent):
             "ANTHROPIC_API_KEY": "dummy",
             "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
         }
-        return [PROGRAMS / "claude", "--print", "Go", "--permission-mode", "acceptEdits"], variables
+        permissions = ["--permission-mode", "acceptEdits", "--allowedTools", "Bash(agent-notes run:*)"]
+        return [PROGRAMS / "claude", "--print", "Go", *permissions], variables
+
+    def shell(self, command):
+        return self.use("Bash", command=command)
 
     def find_tool(self, tool):
         return self.find_own_tool(f"mcp__agent-notes__{tool}")
@@ -172,6 +176,10 @@ env_key = "SCRIPTED_KEY"
 trust_level = "trusted"
 """)
         return [PROGRAMS / "codex", "exec", "Go"], {"SCRIPTED_KEY": "dummy"}
+
+    def shell(self, command):
+        self.send({"name": "exec_command"}, {"cmd": command, "login": False, "yield_time_ms": 30_000})
+        return self.receive()
 
     def find_tool(self, tool):
         spaces = [offered for offered in self.request["tools"] if offered.get("name") == "mcp__agent_notes"]

@@ -24,7 +24,10 @@ class Clients(unittest.TestCase):
         self.assertEqual(
             [name for _, name in socket.if_nameindex()], ["lo"], "Start this with tests/clients/run."
         )
-        self.project = Project(self.enterContext(tempfile.TemporaryDirectory(prefix="clients-")))
+        # Codex's sandbox may write all of /tmp, which is not where people keep their projects.
+        self.project = Project(
+            self.enterContext(tempfile.TemporaryDirectory(prefix="clients-", dir="/var/tmp"))
+        )
 
     def advance(self, agent, name, *statuses):
         for status in statuses:
@@ -79,6 +82,47 @@ class Clients(unittest.TestCase):
     def test_codex_plans_waits_reworks_and_finishes(self):
         with Codex(self.project) as agent:
             self.plan_rework_and_finish(agent)
+
+    def add_checked_item_and_worktree(self):
+        self.add_item_with_review()
+        self.project.run(
+            "agent-notes", "edit", "I001", "--check", "cat coupons.py && grep -q upper coupons.py"
+        )
+        self.project.commit()
+        self.project.run("git", "worktree", "add", "../coupons", "-b", "coupons")
+
+    def check_mend_and_submit(self, agent):
+        """Returns what the shell said of the run that passed."""
+
+        def commit(code):
+            (agent.folder / "coupons.py").write_text(code)
+            self.project.commit(agent.folder)
+
+        def submit():
+            return agent.call("advance_item", itemId="I001", trigger="start")
+
+        self.assertEqual(agent.call("start_work", name="I001").get("status"), "work")
+        commit("parse = str\n")
+        refusal = submit()["error"]
+        self.assertEqual(refusal["code"], "checks_not_passed")
+        self.assertIn("✗", agent.shell(refusal["details"]["run"]))
+        self.assertIn("failed on this code", submit()["error"]["message"])
+        commit("parse = str.upper\n")
+        shown = agent.shell(refusal["details"]["run"])
+        self.assertEqual(submit().get("status"), "review", shown)
+        [check] = json.loads(self.project.run("agent-notes", "review", "I001", "--json"))["checks"]
+        self.assertEqual((check["state"], check["output"].strip()), ("passed", "parse = str.upper"))
+        return shown
+
+    def test_claude_is_held_until_its_check_passes(self):
+        self.add_checked_item_and_worktree()
+        with Claude(self.project, "../coupons") as agent:
+            self.assertIn("Recorded in I001", self.check_mend_and_submit(agent))
+
+    def test_codex_runs_the_check_from_a_sandbox_that_cannot_write_the_notes(self):
+        self.add_checked_item_and_worktree()
+        with Codex(self.project, "../coupons") as agent:
+            self.assertIn("cannot be written from here", self.check_mend_and_submit(agent))
 
     def submit_from_own_worktree(self, agent, item, file):
         """The agent names no worktree, and its server was started in the main one."""

@@ -236,3 +236,26 @@ fn our_tools_are_told_the_worktree_unless_the_agent_has_named_one() {
     assert_eq!(call(own, json!({ "worktree": "/elsewhere" })), Value::Null);
     assert_eq!(call("mcp__other__advance_agent_state", json!({})), Value::Null);
 }
+
+#[test]
+fn code_needs_work_in_its_own_worktree_and_the_denial_names_a_call_that_starts_some() {
+    let repo = Repo::with("shared", "code_needs_task: true\ncode_exempt: ['*.lock']\n", None, &[]);
+    ["one", "two"].iter().for_each(|name| repo.branch(name, "main"));
+    assert_eq!(write(&repo, "one/deps.lock", "x"), "");
+    let denied = write(&repo, "one/new.rs", "x");
+    let call = &denied[denied.find('{').unwrap()..=denied.find('}').unwrap()];
+    assert_has(&denied, &["Call start_work with"]);
+
+    // The server runs in another worktree, as after an agent has changed worktrees.
+    let started = repo.agent_in("main").call("start_work", serde_json::from_str(call).unwrap());
+    assert_eq!(started["status"], "work");
+    assert_eq!(write(&repo, "one/new.rs", "x"), "");
+    assert_has(write(&repo, "two/new.rs", "x"), &["No work is under way"]);
+}
+
+#[test]
+fn code_needs_no_work_unless_the_config_says_so_and_no_edit_writes_a_result() {
+    let repo = Repo::new("shared");
+    assert_eq!(write(&repo, "main/new.rs", "x"), "");
+    assert_has(write(&repo, "main/.agent-notes-results/1.json", "{}"), &["Only `agent-notes run`"]);
+}

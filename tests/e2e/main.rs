@@ -60,6 +60,7 @@ mod sections;
 #[cfg(unix)]
 mod signatures;
 #[cfg(unix)]
+mod start_work;
 mod submissions;
 mod support;
 mod trees;

@@ -20,6 +20,7 @@ pub mod results;
 pub mod revise;
 pub mod scaffold;
 pub mod sections;
+pub mod start;
 pub mod submit;
 #[cfg(test)]
 mod tests;

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use super::sections::{Placement, write_section};
+use super::start::advance_to_work;
 use super::{Moved, Request, Transaction, make_move};
-use crate::index::NoteFile;
 use crate::model::{Kind, Move, Refusal, Status, Trigger};
 
 const EVIDENCE: &str = "evidence";
@@ -29,9 +29,7 @@ pub fn submit(
         let reason = Some("Replaced by a new submission.".to_owned());
         make_move(transaction, path, &Move::Reject, &Request { reason, ..on_the_way.clone() })?;
     }
-    while let Some(step) = step_to_work(transaction.note(path)?) {
-        make_move(transaction, path, &step, &on_the_way)?;
-    }
+    advance_to_work(transaction, path, &on_the_way)?;
     if let Some(text) = evidence {
         write_section(transaction, path, EVIDENCE, text, Placement::Replace, &on_the_way)?;
     }
@@ -39,15 +37,4 @@ pub fn submit(
     let hand_in = if is_item { Move::by(Trigger::Start) } else { Move::to(Status::Review) };
     let moved = make_move(transaction, path, &hand_in, &Request { expected_updated_at: None, ..request })?;
     Ok(Moved { from, ..moved })
-}
-
-/// `None` once work on it is under way, and where no move leads there.
-fn step_to_work(file: &NoteFile) -> Option<Move> {
-    Some(match (file.note.kind?, file.note.status()?) {
-        (Kind::Item, Status::Queue) => Move::by(Trigger::Start),
-        (Kind::Task, Status::Todo | Status::Failed) => Move::to(Status::Ready),
-        (Kind::Task, Status::Ready) => Move::to(Status::Claimed),
-        (Kind::Task, Status::Claimed | Status::Blocked) => Move::to(Status::Running),
-        _ => return None,
-    })
 }
