@@ -52,7 +52,7 @@ pub struct Paging {
 
 #[derive(Deserialize, JsonSchema)]
 pub struct CreateWorkflow {
-    /// A folder under the notes directory; it is made if need be.
+    /// Under the notes directory.
     pub folder: String,
     /// Such as `WF001`.
     pub workflow_id: String,
@@ -145,7 +145,6 @@ pub struct AddRun {
     pub name: String,
     pub id: Option<String>,
     pub title: String,
-    /// The command that you mean to run. Only `agent-notes run` runs it.
     pub command: Option<String>,
 }
 
@@ -178,9 +177,9 @@ pub struct UpsertNote {
     pub within: Within,
     /// The section, such as `evidence` or a key from `missingNotes`.
     pub key: String,
-    /// The section's text, in Markdown. It reads back as written.
+    /// Markdown.
     pub body: String,
-    /// Add `body` after what the section holds, instead of replacing that.
+    /// Add to the section, instead of replacing it.
     pub append: Option<bool>,
     pub expected_updated_at: Option<String>,
 }
@@ -197,7 +196,6 @@ pub struct Among {
 pub struct Claim {
     #[expect(dead_code, reason = "the session reads it; it is here to be required")]
     pub request_id: String,
-    /// A task's or item's path, or its id if that is unique. Without it, the next free one is claimed.
     #[schemars(extend("x-aliases" = ["name"]))]
     pub item_id: Option<String>,
     /// How long the claim lasts: 900 unless given, from 1 to 86400.
@@ -221,7 +219,6 @@ pub struct StartWork {
 
 #[derive(Deserialize, JsonSchema)]
 pub struct GetContext {
-    /// A note's path, or its id if that is unique. Without it, every workflow and folder of items is listed.
     #[schemars(extend("x-aliases" = ["itemId"]))]
     pub name: Option<String>,
     /// Give only this section, whole, in pages. Use it when one is `truncated`.

@@ -29,6 +29,7 @@ scenario("a key runs the checks again in a terminal, as the user, and a failure 
   await vscode.review.getByRole("button", { name: "Show it anew" }).click();
   await checks.getByText("run by you").waitFor();
   await checks.locator("pre", { hasText: "<b>23 failed</b>" }).waitFor();
+  await vscode.command("View: Close All Editors");
   await vscode.showBoard("WF001");
   await vscode.card("T010").getByText("1 check failed").waitFor();
 });

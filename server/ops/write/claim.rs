@@ -38,6 +38,21 @@ pub struct Claimed {
     pub remarks: Vec<Remark>,
 }
 
+impl Claimed {
+    pub fn of(transaction: &Transaction, path: &Path, replayed: bool) -> Result<Claimed, Refusal> {
+        let (group, file) = transaction.find(path)?;
+        let note = &file.note;
+        let metadata = &note.metadata;
+        Ok(Claimed {
+            note: Moved { replayed, ..Moved::of(transaction, path)? },
+            owner: metadata.owner.as_deref().map(str::to_owned),
+            claim_expires_at: metadata.claim_expires.map(spell_time),
+            rejection: note.rejection().map(Rejection::from),
+            remarks: remarks_on(&group, file).into_iter().cloned().collect(),
+        })
+    }
+}
+
 impl ClaimAction {
     pub fn hold(seconds: i64) -> Result<ClaimAction, Refusal> {
         if !SECONDS.contains(&seconds) {
@@ -77,16 +92,7 @@ pub fn claim(
             write(transaction, path, Some(now + SignedDuration::from_secs(seconds)), event, request)?;
         }
     }
-    let (group, file) = transaction.find(path)?;
-    let note = &file.note;
-    let metadata = &note.metadata;
-    Ok(Claimed {
-        note: Moved { replayed, ..Moved::of(transaction, path)? },
-        owner: metadata.owner.as_deref().map(str::to_owned),
-        claim_expires_at: metadata.claim_expires.map(spell_time),
-        rejection: note.rejection().map(Rejection::from),
-        remarks: remarks_on(&group, file).into_iter().cloned().collect(),
-    })
+    Claimed::of(transaction, path, replayed)
 }
 
 /// A claim belongs to its connection, so only its owner finds it again.

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::claim::{ClaimAction, Claimed, claim};
 use super::scaffold::{self, NewItem};
-use super::{Moved, Request, Transaction, make_move};
+use super::{Request, Transaction, make_move};
 use crate::engine::claims::DEFAULT_SECONDS;
 use crate::index::NoteFile;
 use crate::model::{Kind, Move, Reason, Refusal, Status, Trigger};
@@ -31,7 +31,7 @@ pub fn start(transaction: &mut Transaction, path: &Path, request: &Request) -> R
             format!("`{}` cannot be started from where it stands. Read it with `get_context`.", file.id());
         return Err(Refusal::new(Reason::InvalidTransition, message));
     }
-    Ok(Claimed { note: Moved::of(transaction, path)?, ..claimed })
+    Claimed::of(transaction, path, false)
 }
 
 /// The item stays, claimed, where its schema asks for notes first: they cannot be written before it exists.
@@ -45,13 +45,14 @@ pub fn start_new_item(
         scaffold::add_item(transaction, folder, item, &request.actor)
     })?;
     let (path, request) = (created.path, Request { key: None, ..request.clone() });
-    let claimed = claim(transaction, &path, HOLD, &request)?;
-    match advance_to_work(transaction, &path, &request) {
-        Err(refusal) if refusal.code != Reason::MissingNotes => return Err(refusal),
-        _ => {}
+    if created.note.replayed {
+        return Ok((path.clone(), Claimed::of(transaction, &path, true)?));
     }
-    let note = Moved { replayed: created.note.replayed, ..Moved::of(transaction, &path)? };
-    Ok((path, Claimed { note, ..claimed }))
+    claim(transaction, &path, HOLD, &request)?;
+    match advance_to_work(transaction, &path, &request) {
+        Err(refusal) if refusal.code != Reason::MissingNotes => Err(refusal),
+        _ => Ok((path.clone(), Claimed::of(transaction, &path, false)?)),
+    }
 }
 
 pub(super) fn advance_to_work(

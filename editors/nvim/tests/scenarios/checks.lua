@@ -9,16 +9,18 @@ editor.use_plugin()
 
 --- `T010` waits for review. Its check passes while the untracked file `ready` exists.
 local function submit_checked_work()
+  vim.fn.writefile({ 'checks: [ls ready]' }, '.agent-notes.yaml', 'a')
   vault.git('init', '-b', 'main')
   vault.commit('.gitignore', { 'ready' })
   vault.git('switch', '-c', 'ranking')
-  vault.create('task', vault.path('WF001'), 'Rank by title', '--id', 'T010', '--check', 'ls ready')
+  vault.create('task', vault.path('WF001'), 'Rank by title', '--id', 'T010')
   for _, status in ipairs({ 'ready', 'claimed', 'running' }) do
     vault.advance('T010', status)
   end
   vault.commit('rank.lua', { 'local boost = 5' })
   vim.fn.writefile({}, 'ready')
-  check.equal(vim.system({ vim.env.AGENT_NOTES_BIN, 'run', 'T010' }):wait().code, 0)
+  local ran = vim.system({ 'agent-notes', 'run', 'T010' }):wait()
+  check.equal({ ran.code, ran.stderr }, { 0, '' })
   vault.advance('T010', 'review')
 end
 
@@ -36,6 +38,11 @@ suite.case('the review shows a result, and the one of your own run in its place'
   vim.fn.chansend(vim.bo.channel, 'y\n')
   editor.expect_text('Recorded in T010')
   check.equal(vault.last_event('T010').actor, 'user')
+  editor.expect_on_screen('This has changed while you were reading')
+  vim.cmd('stopinsert | close')
+  editor.type('s')
   editor.expect_text('run by you', review)
   editor.expect_text('No such file', review)
 end)
+
+suite.finish()
