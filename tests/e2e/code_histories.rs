@@ -28,7 +28,7 @@ enum Step {
 #[derive(Clone, Default)]
 struct Line {
     edits: BTreeSet<usize>,
-    /// The edits that were on the branch at each approval whose note is here.
+    /// The edits that the review showed, for each approval whose note is here.
     approvals: BTreeSet<BTreeSet<usize>>,
 }
 
@@ -62,11 +62,15 @@ impl History {
     }
 
     fn is_approved(&self, at: usize) -> bool {
+        self.unapproved(at).is_empty()
+    }
+
+    fn unapproved(&self, at: usize) -> BTreeSet<usize> {
         let mut all = self.branches[at].clone();
         all.take_in(&self.main);
         let whole = all.approvals.iter().filter(|approved| approved.is_subset(&all.edits));
         let covered: BTreeSet<_> = whole.flatten().chain(&self.main.edits).collect();
-        all.edits.iter().all(|edit| covered.contains(edit))
+        all.edits.iter().filter(|edit| !covered.contains(edit)).copied().collect()
     }
 
     fn has_own_commit(&self, name: &str) -> bool {
@@ -88,7 +92,7 @@ impl History {
             }
             Step::Approve => {
                 self.repo.submit_and_approve(name);
-                let approved = self.branches[at].edits.clone();
+                let approved = self.unapproved(at);
                 let keeper = if self.repo.is_shared { &mut self.main } else { &mut self.branches[at] };
                 keeper.approvals.insert(approved);
             }
@@ -101,7 +105,14 @@ impl History {
             Step::MergeMain if self.attempt(name, "merge", "--no-edit main") => {
                 self.branches[at].take_in(&main)
             }
-            Step::Rebase if self.attempt(name, "rebase", "main") => self.branches[at].take_in(&main),
+            Step::Rebase if self.attempt(name, "rebase", "main") => {
+                self.branches[at].take_in(&main);
+                // A rebase leaves merge commits out, and with them an edit that was made inside one.
+                let code = self.repo.git_in(name, "grep -h ^edit -- *.rs");
+                self.branches[at]
+                    .edits
+                    .retain(|edit| code.lines().any(|line| line == format!("edit {edit}")));
+            }
             Step::EditInMerge if self.attempt(name, "merge", "--no-commit --no-ff main") => {
                 let edit = self.edit(name);
                 self.repo.git_in(name, "commit -m Merge");

@@ -120,7 +120,6 @@ scenario("the review", async () => {
   await page.setViewportSize({ width: 1240, height: 860 });
   await button(vscode.review, "Approve").hover();
   await vscode.decisionButton().waitFor();
+  await useTheme("Light Modern", "light", vscode.review);
   await shoot("vscode-review-light.png");
-  await useTheme("Dark Modern", "dark");
-  await shoot("vscode-review.png");
 });

@@ -26,9 +26,9 @@ function cardItem(tray: Tray, card: Card): TreeItem {
   const reason = card.rejection?.reason;
   item.id = `${tray} ${keyOf(card)}`;
   item.description = [
+    checksOf(card),
     card.resubmitted && "resubmitted",
     card.gate ? `${card.gate} gate` : spoken(card.status),
-    checksOf(card),
     card.command,
     card.claimExpired && "claim expired",
     !card.resubmitted && reason?.split("\n")[0],
@@ -41,6 +41,7 @@ function cardItem(tray: Tray, card: Card): TreeItem {
   item.tooltip = [
     fullNameOf(card),
     priority,
+    checksOf(card),
     card.command,
     card.owner,
     reason && `Rejected: ${reason}`,
@@ -49,7 +50,9 @@ function cardItem(tray: Tray, card: Card): TreeItem {
   ]
     .filter(Boolean)
     .join("\n");
-  item.iconPath = new ThemeIcon(TRAYS[tray].icon, new ThemeColor(TRAYS[tray].color));
+  // A narrow side bar cuts the description off.
+  const { icon, color } = card.checkSummary?.state === "failed" ? TRAYS.stuck : TRAYS[tray];
+  item.iconPath = new ThemeIcon(icon, new ThemeColor(color));
   item.contextValue = tray;
   item.command = card.gate || tray === "unmerged"
     ? { command: "agentNotes.reviewNote", title: "Review", arguments: [{ card }] }
