@@ -237,6 +237,7 @@ fn our_tools_are_told_the_worktree_unless_the_agent_has_named_one() {
     assert_eq!(call("mcp__other__advance_agent_state", json!({})), Value::Null);
 }
 
+#[cfg(unix)]
 #[test]
 fn code_needs_work_in_its_own_worktree_and_the_denial_names_a_call_that_starts_some() {
     let repo = Repo::with("shared", "code_needs_task: true\ncode_exempt: ['*.lock']\n", None, &[]);
@@ -253,6 +254,7 @@ fn code_needs_work_in_its_own_worktree_and_the_denial_names_a_call_that_starts_s
     assert_has(write(&repo, "two/new.rs", "x"), &["No work is under way"]);
 }
 
+#[cfg(unix)]
 #[test]
 fn code_needs_no_work_unless_the_config_says_so_and_no_edit_writes_a_result() {
     let repo = Repo::new("shared");

@@ -59,8 +59,8 @@ mod search;
 mod sections;
 #[cfg(unix)]
 mod signatures;
-#[cfg(unix)]
 mod start_work;
+#[cfg(unix)]
 mod submissions;
 mod support;
 mod trees;
