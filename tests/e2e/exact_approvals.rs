@@ -200,6 +200,7 @@ fn remarks_on_an_approval_reach_the_work_that_they_name() {
 }
 
 /// Gives the plan's approval the fingerprints that the first releases wrote, for texts without markup.
+#[cfg(unix)]
 fn make_v1(vault: &Vault) {
     use sha2::{Digest, Sha256};
     for entry in

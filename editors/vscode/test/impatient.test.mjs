@@ -87,6 +87,28 @@ scenario("a reload that spans the cursor leaves it on its words", async () => {
   assert.match(vault.read("T012"), /A new goal.*Twice Measured/s);
 });
 
+for (const [id, goal] of [
+  ["T031", "Same"],
+  ["T032", "Longer"],
+]) {
+  scenario(`the undo of a reload that spans the cursor leaves it on its words: ${goal}`, async () => {
+    const revise = (text) => vault.call("revise_plan", { name: "WF001", update: [{ id, goal: text }] });
+    vault.addTask(id, "Spanned", "WF001", ...RUNNING);
+    await revise("Goal");
+    await vault.call("upsert_note", { itemId: id, key: "evidence", body: "Measured" });
+    await vscode.open(id);
+    await vscode.goToLineWith(id, "Measured");
+    await revise(goal);
+    await vscode.line(goal).first().waitFor();
+    await pause(500);
+    await keyboard.press("Control+z");
+    await keyboard.type("Twice over ", { delay: 5 });
+    await vscode.line("Twice over Measured").waitFor();
+    await vscode.command("File: Revert File");
+    await gone(vscode.dirtyTabs);
+  });
+}
+
 scenario("lines that an agent adds to a hidden tab leave its cursor on its words", async () => {
   vault.addTask("T019", "Hidden", "WF001", ...RUNNING);
   await vault.call("upsert_note", { itemId: "T019", key: "evidence", body: "Measured" });

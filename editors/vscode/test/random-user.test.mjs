@@ -74,7 +74,7 @@ function assertTypingIsInPlace(user) {
         .split("\n")
         .filter((line) => line.startsWith(USERS_LINE) === isOwn),
     );
-    assert.deepEqual(own, [meant]);
+    assert.deepEqual(own, [meant], [`${name} has ${own}`, `and not ${meant}`, ...user.steps].join("\n"));
     assert.doesNotMatch(others.join("\n"), new RegExp(`[${USERS_LETTERS}]`));
   }
 }
@@ -86,6 +86,10 @@ async function assertNoWriteIsLostInSilence(agent) {
     if (id === "B" && !vault.read(id).split("Acceptance")[0].includes(agent.goal)) lost.push(agent.goal);
     if (lost.length === 0) continue;
     console.log(`${id} lacks ${lost.join(" ")}`);
+    // With the review open too, the board's page is not the only one.
+    const review = page.locator(".tab", { hasText: "Review" });
+    if (await review.isVisible()) await review.click({ button: "middle" });
+    await eventually(() => vscode.card(id).waitFor());
     await vscode.card(id).getByText("It lacks a write that its file had.").waitFor();
   }
   vault.run("check");

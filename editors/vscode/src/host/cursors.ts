@@ -1,6 +1,6 @@
 // VS Code loses a cursor's place in two ways when a note changes under it:
 // - It reloads a saved tab as one edit, from the first line that differs to the last, and throws a cursor that is in
-//   between to its end. In a note that is the end of the log.
+//   between to its end. In a note that is the end of the log. The undo of a reload leaves the cursor at its old offset.
 // - A hidden tab keeps its cursor as a line number, which is wrong once lines are added above it.
 
 import { Disposable, Selection, window, workspace } from "vscode";
@@ -60,11 +60,22 @@ export class Cursors implements Disposable {
     // The editors still have their selections of before the edit.
     for (const editor of window.visibleTextEditors.filter((own) => own.document === document)) {
       const { selection, selections } = editor;
+      const end = reload.rangeOffset + reload.text.length;
+      const landed = event.reason === undefined ? end : Math.min(offsetIn(before, selection.active), end);
+      const pending = this.wanted.get(editor);
+      // Its selection may still be the one that the reload before this has thrown.
+      if (pending) {
+        const position = document.positionAt(pending.offset);
+        void this.putBack(editor, landed, [new Selection(position, position)]);
+        continue;
+      }
       const isThrown = reload.range.contains(selection.active) && !selection.active.isEqual(reload.range.end);
       // A paste replaces just what was selected.
       if (!isThrown || (!selection.isEmpty && selection.isEqual(reload.range))) continue;
+      // Putting back a cursor that is in its place would put it before the keys typed since.
+      if (selection.isEmpty && landed === movedBy(changes, offsetIn(before, selection.active))) continue;
       const moved = selections.map((own) => movedSelection(own, before, changes, document));
-      void this.putBack(editor, reload.rangeOffset + reload.text.length, moved);
+      void this.putBack(editor, landed, moved);
     }
   }
 
@@ -111,7 +122,7 @@ export class Cursors implements Disposable {
 function isReload({ document, contentChanges: [change, ...others], reason }: TextDocumentChangeEvent): boolean {
   const replacesLines = change?.range.isSingleLine === false && change.text.includes("\n");
   if (!replacesLines || others.length > 0) return false;
-  // The undo or redo of a reload throws the cursor too. What the user typed seldom reaches into the metadata.
+  // The undo or redo of a reload moves the cursor too. What the user typed seldom reaches into the metadata.
   return reason === undefined ? !document.isDirty : change.text.includes("updatedAt");
 }
 
@@ -124,10 +135,11 @@ function movedByEdits({ contentChanges }: TextDocumentChangeEvent, start: number
   return offset;
 }
 
+function offsetIn(text: string, { line, character }: Position): number {
+  return text.split("\n", line).reduce((sum, own) => sum + own.length + 1, character);
+}
+
 function movedSelection(selection: Selection, before: string, changes: Change[], document: TextDocument): Selection {
-  const moved = ({ line, character }: Position) => {
-    const offset = before.split("\n", line).reduce((sum, own) => sum + own.length + 1, character);
-    return document.positionAt(movedBy(changes, offset));
-  };
+  const moved = (position: Position) => document.positionAt(movedBy(changes, offsetIn(before, position)));
   return new Selection(moved(selection.anchor), moved(selection.active));
 }

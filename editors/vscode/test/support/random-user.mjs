@@ -82,6 +82,8 @@ export class RandomUser {
   lines = { A: USERS_LINE, B: USERS_LINE, "other.txt": USERS_LINE };
   /** Each as the id and `GateApproved`, or as the id and a reason. */
   aimedAt = new Set();
+  /** For the message of a failure, which the same seed does not always bring back. */
+  steps = [];
   #tab = "A";
 
   constructor(vscode, random) {
@@ -90,7 +92,9 @@ export class RandomUser {
 
   async act() {
     const usual = [this.#typeWords, this.#typeWords, this.#typeWords, this.#rest, this.#rest, this.#switchTab];
-    await this.random.oneOf([...usual, this.#undo, this.#save, this.#useBoard, this.#useReview]).call(this);
+    const step = this.random.oneOf([...usual, this.#undo, this.#save, this.#useBoard, this.#useReview]);
+    await step.call(this);
+    this.steps.push(`${step.name} ${this.#tab} …${this.lines[this.#tab].slice(-12)}`);
   }
 
   async #type(text) {
