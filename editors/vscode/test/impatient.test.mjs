@@ -119,6 +119,10 @@ scenario("lines that an agent adds to a hidden tab leave its cursor on its words
   await vscode.open("T001");
   await vault.call("revise_plan", { name: "WF001", update: [{ id: "T019", goal: "A new\n\nlong goal" }] });
   await pause(1000);
+  // The tab is hidden again before the extension has heard that it was shown.
+  await keyboard.press("Control+PageUp");
+  await keyboard.press("Control+PageDown");
+  await pause(1000);
   await page.locator(".tab", { hasText: "T019" }).click();
   await keyboard.type("Twice ", HUMAN);
   await vscode.save();

@@ -14,6 +14,8 @@ const MARK_OF_A_NOTE = "notedAgent";
 interface HiddenCursor {
   /** Where VS Code will show it again. */
   position: Position;
+  /** The line that it is on instead, if its tab was hidden before the window had put it back. */
+  strayLine?: number;
   /** Where its words are by now. */
   offset: number;
 }
@@ -23,7 +25,7 @@ export class Cursors implements Disposable {
   private readonly texts = new WeakMap<TextDocument, string>();
   private readonly hidden = new WeakMap<TextDocument, HiddenCursor>();
   /** Where a cursor belongs, until the window has put it there. Its tab may be hidden first. */
-  private readonly wanted = new Map<TextEditor, { offset: number }>();
+  private readonly wanted = new Map<TextEditor, { offset: number; strayLine: number }>();
   private visible = window.visibleTextEditors;
   private readonly subscriptions = Disposable.from(
     workspace.onDidOpenTextDocument((document) => this.remember(document)),
@@ -82,8 +84,8 @@ export class Cursors implements Disposable {
   private followTabs(editors: readonly TextEditor[]): void {
     for (const editor of this.visible.filter((own) => !editors.includes(own))) {
       const position = editor.selection.active;
-      const offset = this.wanted.get(editor)?.offset ?? editor.document.offsetAt(position);
-      this.hidden.set(editor.document, { position, offset });
+      const place = this.wanted.get(editor) ?? { offset: editor.document.offsetAt(position) };
+      this.hidden.set(editor.document, { position, ...place });
     }
     for (const editor of editors.filter((own) => !this.visible.includes(own))) {
       const hidden = this.hidden.get(editor.document);
@@ -99,7 +101,9 @@ export class Cursors implements Disposable {
   private followShown(editor: TextEditor): void {
     const { document, selection } = editor;
     const hidden = this.hidden.get(document);
-    if (!hidden || !selection.active.isEqual(document.validatePosition(hidden.position))) return;
+    if (!hidden) return;
+    const isWhereItWasLeft = selection.active.isEqual(document.validatePosition(hidden.position));
+    if (!isWhereItWasLeft && selection.active.line !== hidden.strayLine) return;
     this.hidden.delete(document);
     const position = document.positionAt(hidden.offset);
     if (position.isEqual(selection.active)) return;
@@ -111,7 +115,7 @@ export class Cursors implements Disposable {
     if (!first) return;
     const offset = editor.document.offsetAt(first.active);
     const strays = new StrayKeys(editor.document, strayOffset, offset);
-    const place = { offset };
+    const place = { offset, strayLine: editor.document.positionAt(strayOffset).line };
     this.wanted.set(editor, place);
     editor.selections = selections;
     await strays.remove();
