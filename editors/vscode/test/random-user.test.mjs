@@ -75,7 +75,8 @@ function assertTypingIsInPlace(user) {
         .filter((line) => line.startsWith(USERS_LINE) === isOwn),
     );
     assert.deepEqual(own, [meant], [`${name} has ${own}`, `and not ${meant}`, ...user.steps].join("\n"));
-    assert.doesNotMatch(others.join("\n"), new RegExp(`[${USERS_LETTERS}]`));
+    const strays = others.filter((line) => new RegExp(`[${USERS_LETTERS}]`).test(line));
+    assert.deepEqual(strays, [], [`${name} has ${strays}`, ...user.steps].join("\n"));
   }
 }
 
