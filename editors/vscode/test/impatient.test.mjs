@@ -88,8 +88,8 @@ scenario("a reload that spans the cursor leaves it on its words", async () => {
 });
 
 for (const [id, goal] of [
-  ["T031", "Same"],
-  ["T032", "Longer"],
+  ["T051", "Same"],
+  ["T052", "Longer"],
 ]) {
   scenario(`the undo of a reload that spans the cursor leaves it on its words: ${goal}`, async () => {
     const revise = (text) => vault.call("revise_plan", { name: "WF001", update: [{ id, goal: text }] });
