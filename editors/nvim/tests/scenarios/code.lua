@@ -11,11 +11,7 @@ editor.use_plugin()
 local function submit_code()
   vault.git('init', '-b', 'main')
   vault.commit('rank.lua', { 'local boost = 1' })
-  vault.git('switch', '-c', 'ranking')
-  vault.create('task', vault.path('WF001'), 'Rank by title', '--id', 'T010')
-  for _, status in ipairs({ 'ready', 'claimed', 'running' }) do
-    vault.advance('T010', status)
-  end
+  vault.start_task_on_branch('T010', 'Rank by title', 'ranking')
   vault.commit('rank.lua', { 'local boost = 5', '-- vim: tabstop=3' })
   vault.advance('T010', 'review')
 end

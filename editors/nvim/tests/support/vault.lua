@@ -104,6 +104,15 @@ function M.commit(name, lines)
   M.git('commit', '-m', 'Work')
 end
 
+--- Makes the branch, and a task of `WF001` that is running on it.
+function M.start_task_on_branch(id, title, branch)
+  M.git('switch', '-c', branch)
+  M.create('task', M.path('WF001'), title, '--id', id)
+  for _, status in ipairs({ 'ready', 'claimed', 'running' }) do
+    M.advance(id, status)
+  end
+end
+
 local function blocks(id)
   return vim
     .iter(M.read(id):gmatch('json[">\n]+({\n.-\n})\n'))
