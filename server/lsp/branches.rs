@@ -70,7 +70,7 @@ impl Branches {
 
 /// Tells the editor when a branch has moved, since a board or an open review may then show something else.
 pub async fn follow(workspace: Arc<Workspace>) {
-    let mut announced = Vec::new();
+    let (mut last_known, mut last_seen) = (Vec::new(), Vec::new());
     loop {
         tokio::time::sleep(POLL_INTERVAL).await;
         let own = workspace.clone();
@@ -79,9 +79,10 @@ pub async fn follow(workspace: Arc<Workspace>) {
             (known.revisions.0.clone(), revisions_of(&known.repositories))
         })
         .await;
-        if now != known && now != announced {
+        // That one view has asked since the move does not bring the others up to date.
+        if now != last_seen || known != last_known && known != now {
             workspace.changed.notify_one();
         }
-        announced = now;
+        (last_known, last_seen) = (known, now);
     }
 }

@@ -59,6 +59,21 @@ fn approved_work_is_unmerged_until_the_target_has_it_or_a_copy() {
 }
 
 #[test]
+fn a_merge_is_announced_even_if_a_view_has_asked_since() {
+    let repo = planned();
+    repo.commit_line("one", "a.rs", 5, "five");
+    repo.run_in("one", &["submit", "T001"]);
+    repo.as_user("one", &["approve", "T001"]);
+    let mut editor = Editor::start(&repo);
+    editor.ask("agentNotes/inbox", json!({}));
+    repo.git_in("main", "merge --no-edit one");
+    editor.ask("agentNotes/inbox", json!({}));
+    editor.settle();
+    editor.heard.clear();
+    editor.until(|editor| editor.heard.iter().any(|message| message["method"] == "agentNotes/boardChanged"));
+}
+
+#[test]
 fn a_call_names_its_worktree_and_one_that_does_not_is_told_where_the_commits_are() {
     let repo = planned();
     let mut agent = repo.agent_in("main");
