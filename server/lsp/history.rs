@@ -11,7 +11,7 @@ const MOST_STEPS: usize = 4096;
 /// Each keeps a whole text. An undo that goes back further has passed these, and so is noticed all the same.
 const MOST_WRITES: usize = 64;
 
-type Writes = Arc<[ForeignWrite]>;
+pub type Writes = Arc<[ForeignWrite]>;
 
 #[derive(Clone)]
 struct FileText {
@@ -35,7 +35,8 @@ struct Step {
 struct Expected {
     revision: u64,
     file: FileText,
-    is_merge: bool,
+    /// For a merge, the undone writes that it leaves out.
+    merged_without: Option<Writes>,
 }
 
 pub struct History {
@@ -139,14 +140,16 @@ impl History {
         let Some(at) = self.expected.iter().rposition(|expected| expected.revision == revision) else {
             return;
         };
-        let Some(Expected { file, is_merge, .. }) = self.expected.drain(..=at).next_back() else { return };
-        self.present.undone = if is_merge { Writes::default() } else { self.lost.clone() };
+        let Some(Expected { file, merged_without, .. }) = self.expected.drain(..=at).next_back() else {
+            return;
+        };
+        self.present.undone = merged_without.unwrap_or_else(|| self.lost.clone());
         self.take_in(file);
     }
 
     /// An editor that is busy reports its keys after the save that holds them, which is then no one else's write.
     pub fn saw_typing(&mut self, revision: u64) {
-        self.expected.retain(|expected| expected.is_merge || expected.revision != revision);
+        self.expected.retain(|expected| expected.merged_without.is_some() || expected.revision != revision);
         self.saw_edit(revision);
         if self.file_revision() == Some(revision) {
             self.lost = self.present.undone.clone();
@@ -190,25 +193,25 @@ impl History {
 
     fn expect_reload(&mut self) {
         if let Some(file) = self.file.clone().filter(|file| Some(file.revision) != self.base_revision()) {
-            self.expect(Expected { revision: file.revision, file, is_merge: false });
+            self.expect(Expected { revision: file.revision, file, merged_without: None });
         }
     }
 
     /// The editor has loaded a text that the file held only between two of our readings.
     pub fn saw_missed_file(&mut self, text: &str) {
         let file = FileText::of(text);
-        self.expect(Expected { revision: file.revision, file, is_merge: false });
+        self.expect(Expected { revision: file.revision, file, merged_without: None });
     }
 
-    /// `merged` has been offered to the editor. It holds the buffer, the file and the writes that were undone.
-    pub fn expect_merge(&mut self, merged: &str) {
+    /// `merged` has been offered to the editor. It holds the buffer, the file and the undone writes but `left_out`.
+    pub fn expect_merge(&mut self, merged: &str, left_out: Writes) {
         let Some(file) = self.file.clone() else { return };
         let revision = revision(merged);
         if revision != self.revision() {
-            return self.expect(Expected { revision, file, is_merge: true });
+            return self.expect(Expected { revision, file, merged_without: Some(left_out) });
         }
         self.expected.clear();
-        self.present.undone = Writes::default();
+        self.present.undone = left_out;
         self.take_in(file);
     }
 
@@ -332,7 +335,7 @@ mod tests {
         edit(history, "ab");
         history.saw_file(Some("a 1"));
         assert_eq!(history.save_state(), SaveState::Outdated);
-        history.expect_merge("ab 1");
+        history.expect_merge("ab 1", Writes::default());
         edit(history, "ab 1");
         assert_eq!((&*history.base(), history.save_state()), ("a 1", SaveState::Unsaved));
         assert!(!history.was_typed_from(revision("ab")));
@@ -340,7 +343,7 @@ mod tests {
         edit(history, "ab");
         edit(history, "abc");
         assert_eq!(undone(history), ["a 1"]);
-        history.expect_merge("abc 1");
+        history.expect_merge("abc 1", Writes::default());
         edit(history, "abc 1");
         assert!(undone(history).is_empty());
         edit(history, "abc");

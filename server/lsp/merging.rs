@@ -8,7 +8,7 @@ use super::save_locks::LONGEST_SAVE;
 use super::tasks::blocking;
 use super::workspace::Workspace;
 use crate::model::paths::name_of;
-use crate::note::merge::{Merged, merge, with_writes};
+use crate::note::merge::{ForeignWrite, Merged, merge, with_writes};
 use crate::note::{BOM, Edit, revision};
 use crate::ops::write::BufferEdit;
 
@@ -57,15 +57,28 @@ pub fn merged(workspace: &Workspace, path: &Path, argument: &MergeArgument) -> O
     let base = argument.base.as_deref().unwrap_or(&own_base);
 
     let typed = argument.text.as_deref().unwrap_or(&content.text);
-    let restored = with_writes(name, typed, buffer.history.undone());
-    let Merged { text, has_conflicts } = if revision(base) == revision(&file) {
-        restored
-    } else {
+    let merged_with = |writes: &[ForeignWrite]| {
+        let restored = with_writes(name, typed, writes);
+        if revision(base) == revision(&file) {
+            return restored;
+        }
         let merged = merge(name, base, &restored.text, &file);
         Merged { has_conflicts: merged.has_conflicts || restored.has_conflicts, ..merged }
     };
+    let (undone, lost) = (buffer.history.undone(), buffer.history.lost());
+    let (mut merged, mut left_out) = (merged_with(undone), Vec::new());
+    // A write that the file has lost already may conflict with a later one. That is reported, and holds back no save.
+    if merged.has_conflicts && argument.before_save == Some(true) {
+        let is_lost = |write: &ForeignWrite| lost.iter().any(|own| Arc::ptr_eq(&own.after, &write.after));
+        let (lost, in_file): (Vec<_>, Vec<_>) = undone.iter().cloned().partition(is_lost);
+        let without_lost = merged_with(&in_file);
+        if !without_lost.has_conflicts {
+            (merged, left_out) = (without_lost, lost);
+        }
+    }
+    let Merged { text, has_conflicts } = merged;
     if argument.text.is_none() {
-        buffer.history.expect_merge(&text);
+        buffer.history.expect_merge(&text, left_out.into());
     }
     // Editors do not count a BOM as text.
     let [file_text, base] = [&*file, base].map(|text| text.trim_start_matches(BOM).to_owned());

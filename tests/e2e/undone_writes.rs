@@ -78,6 +78,28 @@ fn the_merge_before_a_save_puts_an_undone_write_back_unless_its_loss_was_accepte
 }
 
 #[test]
+fn a_lost_write_that_conflicts_with_a_later_one_stays_an_error_and_holds_back_no_save() {
+    let vault = running("markdown");
+    let editor = &mut Editor::merging(&vault);
+    editor.open(TASK);
+    undo_after(&vault, editor, || vault.replace(TASK, "## Goal", "## Aim"));
+    editor.save();
+    editor.settle();
+    editor.type_over(TASK, "# T001", "Typed\n\n# T001");
+    vault.replace(TASK, "## Goal", "## Purpose");
+    let merged = editor.ask("agentNotes/merge", json!({ "uri": editor.uri(TASK), "beforeSave": true }));
+    assert_eq!(merged["hasConflicts"], false);
+    editor.set_text(TASK, merged["text"].as_str().unwrap());
+    editor.save();
+    assert_has(vault.read(TASK), &["Typed", "## Purpose"]);
+    editor.shows(&["T001 events_removed running"]);
+    assert_has(
+        editor.ask("agentNotes/merge", json!({ "uri": editor.uri(TASK) }))["text"].to_string(),
+        &["## Aim"],
+    );
+}
+
+#[test]
 fn an_overwritten_edit_is_an_error() {
     let vault = running("markdown");
     let editor = &mut Editor::start(&vault);
