@@ -129,6 +129,25 @@ scenario("lines that an agent adds to a hidden tab leave its cursor on its words
   assert.match(vault.read("T019"), /long goal.*Twice Measured/s);
 });
 
+scenario("an undo takes back keys that were moved to their line, and leaves them on no other", async () => {
+  await vscode.open("T019");
+  await keyboard.press("Control+k");
+  await keyboard.press("Enter");
+  await vscode.goToLineWith("T019", "Measured");
+  await vscode.open("T001");
+  await vault.call("revise_plan", { name: "WF001", update: [{ id: "T019", goal: "A\n\nstill\n\nlonger goal" }] });
+  await pause(1000);
+  await codeServer.whileExtensionStalls(async () => {
+    await page.locator(".tab", { hasText: "T019" }).click();
+    await keyboard.type("QJX", HUMAN);
+  });
+  await vscode.line("QJXMeasured").waitFor();
+  await keyboard.press("Control+z");
+  await gone(vscode.line("QJX"));
+  await vscode.save();
+  assert.doesNotMatch(vault.read("T019"), /QJX/);
+});
+
 scenario("an undo of an agent's evidence and submission is an error, and its fix restores both", async () => {
   vault.addTask("T013", "Undone", "WF001", ...RUNNING);
   await vscode.open("T013");

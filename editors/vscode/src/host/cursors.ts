@@ -3,7 +3,7 @@
 //   between to its end. In a note that is the end of the log. The undo of a reload leaves the cursor at its old offset.
 // - A hidden tab keeps its cursor as a line number, which is wrong once lines are added above it.
 
-import { Disposable, Selection, window, workspace } from "vscode";
+import { Disposable, Selection, TextDocumentChangeReason, window, workspace } from "vscode";
 import type { Position, TextDocument, TextDocumentChangeEvent, TextEditor } from "vscode";
 import { StrayKeys, windowCaughtUp } from "./edits";
 import { changesBetween, movedBy, type Change } from "./text-changes";
@@ -26,6 +26,8 @@ export class Cursors implements Disposable {
   private readonly hidden = new WeakMap<TextDocument, HiddenCursor>();
   /** Where a cursor belongs, until the window has put it there. Its tab may be hidden first. */
   private readonly wanted = new Map<TextEditor, { offset: number; strayLine: number }>();
+  /** The stray keys that were last moved to their place. */
+  private readonly movedKeys = new WeakMap<TextDocument, string>();
   private visible = window.visibleTextEditors;
   private readonly subscriptions = Disposable.from(
     workspace.onDidOpenTextDocument((document) => this.remember(document)),
@@ -58,6 +60,7 @@ export class Cursors implements Disposable {
     for (const place of hidden ? [hidden, ...wanted] : wanted) {
       place.offset = reload ? movedBy(changes, place.offset) : movedByEdits(event, place.offset);
     }
+    if (event.reason === TextDocumentChangeReason.Undo) this.removeReturnedKeys(event);
     if (!reload) return;
     // The editors still have their selections of before the edit.
     for (const editor of window.visibleTextEditors.filter((own) => own.document === document)) {
@@ -79,6 +82,17 @@ export class Cursors implements Disposable {
       const moved = selections.map((own) => movedSelection(own, before, changes, document));
       void this.putBack(editor, landed, moved);
     }
+  }
+
+  /** Undo is meant to take the keys back. Where they were moved, it would return them to the wrong line. */
+  private removeReturnedKeys({ document, contentChanges }: TextDocumentChangeEvent): void {
+    const keys = this.movedKeys.get(document);
+    const added = contentChanges.find(({ text, rangeLength }) => text === keys && rangeLength === 0);
+    const removed = contentChanges.find(({ text, rangeLength }) => text === "" && rangeLength === keys?.length);
+    if (!added || !removed) return;
+    this.movedKeys.delete(document);
+    const start = added.rangeOffset - (removed.rangeOffset < added.rangeOffset ? removed.rangeLength : 0);
+    void StrayKeys.at(document, start, added.text).remove();
   }
 
   private followTabs(editors: readonly TextEditor[]): void {
@@ -118,7 +132,8 @@ export class Cursors implements Disposable {
     const place = { offset, strayLine: editor.document.positionAt(strayOffset).line };
     this.wanted.set(editor, place);
     editor.selections = selections;
-    await strays.remove();
+    const moved = await strays.remove();
+    if (moved) this.movedKeys.set(editor.document, moved);
     if (this.wanted.get(editor) === place) this.wanted.delete(editor);
   }
 }

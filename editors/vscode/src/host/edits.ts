@@ -43,6 +43,14 @@ export class StrayKeys {
     });
   }
 
+  /** Keys that are known to stand at `start`, and belong nowhere. */
+  static at(document: TextDocument, start: number, text: string): StrayKeys {
+    const strays = new StrayKeys(document, start);
+    strays.text = text;
+    strays.isCollecting = false;
+    return strays;
+  }
+
   /** Takes them out, puts them where they were meant for, and gives them. Call it after asking the window. */
   async remove(): Promise<string> {
     await windowCaughtUp();

@@ -83,6 +83,13 @@ export class CodeServer {
     });
   }
 
+  /** The extension hears of `steps` only after they are done, as on a busy machine. */
+  async whileExtensionStalls(steps) {
+    const signal = (name) => execFileSync("pkill", [name, "-g", `${this.#process.pid}`, "-f", "type=extensionHost"]);
+    signal("-STOP");
+    await steps().finally(() => signal("-CONT"));
+  }
+
   async stop() {
     if (this.#kill()) await once(this.#process, "exit");
   }
