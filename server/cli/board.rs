@@ -14,12 +14,13 @@ use super::terminal::{
 };
 use crate::cli::terminal::Exit;
 use crate::engine::archive::archived;
-use crate::model::{Actor, Kind, Priority};
+use crate::model::{Actor, Gate, Kind, Priority};
 use crate::ops::show::board::{
     Board, {self},
 };
 use crate::ops::show::card::{Card, Location, Viewer};
 use crate::ops::show::checks::CheckState;
+use crate::ops::show::progress::Progress;
 use crate::vault::Loader;
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -87,7 +88,9 @@ pub(super) fn line(card: &Card) -> String {
     let facts = [
         ("", card.label.clone().unwrap_or_default()),
         ("runs ", card.command.clone().unwrap_or_default()),
-        ("owner ", card.owner.clone().unwrap_or_default()),
+        ("owner ", card.owner.clone().filter(|_| card.progress.is_none()).unwrap_or_default()),
+        ("by ", card.progress.as_ref().map(progress).unwrap_or_default()),
+        ("found in ", card.found_in.clone().unwrap_or_default()),
         ("waits for ", waits.join(", ")),
         ("holds back ", card.holds_back.join(", ")),
         ("needs notes ", card.missing_notes.join(", ")),
@@ -107,11 +110,19 @@ pub(super) fn line(card: &Card) -> String {
         card.check_summary.as_ref().map(|checks| {
             styled(if checks.state == CheckState::Passed { terminal::ADDED } else { RED }, &checks.text)
         }),
-        card.gate.map(|gate| styled(YELLOW, &format!("{gate} gate"))),
+        card.gate.map(|gate| match gate {
+            Gate::Question => styled(YELLOW, "question"),
+            Gate::Close => styled(YELLOW, "ready to close"),
+            _ => styled(YELLOW, &format!("{gate} gate")),
+        }),
         (!facts.is_empty()).then(|| styled(DIM, &facts.join("; "))),
         card.fault.as_ref().map(|fault| styled(RED, fault)),
     ];
     parts.into_iter().flatten().collect::<Vec<_>>().join("  ")
+}
+
+fn progress(Progress { agent, branch, .. }: &Progress) -> String {
+    branch.as_ref().map_or_else(|| agent.clone(), |branch| format!("{agent} on {branch}"))
 }
 
 fn text(board: &Board) -> String {

@@ -15,12 +15,16 @@ pub enum Preview<'a> {
     /// The note's title, and for a move what it gives up.
     Title(Option<&'a Move>),
     Review(Option<&'a Move>),
+    /// The note's title and its open question.
+    Question,
 }
 
 impl<'a> Preview<'a> {
     pub fn action(&self) -> Option<&'a Move> {
-        let (Preview::Title(action) | Preview::Review(action)) = self;
-        *action
+        match self {
+            Preview::Title(action) | Preview::Review(action) => *action,
+            Preview::Question => None,
+        }
     }
 }
 
@@ -59,9 +63,11 @@ fn shown_first(
     let seen = Seen::of(&group, file);
     let review = match preview {
         Preview::Review(_) => Some(show::review::review(note, &super::board::viewer())?),
-        Preview::Title(_) => None,
+        Preview::Title(_) | Preview::Question => None,
     };
     let mut lines = vec![review.as_ref().map_or_else(|| styled(BOLD, &file.note.node.title), review::text)];
+    let question = file.note.open_question().filter(|_| matches!(preview, Preview::Question));
+    lines.extend(question.iter().flat_map(|question| question.text.lines()).map(harmless));
     let destination = |action| group.conditions(file, None)?.destination(action, &Actor::User);
     let warning = preview
         .action()

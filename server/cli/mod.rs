@@ -30,9 +30,10 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use self::consent::Preview;
 use crate::cli::terminal::{CannotRun, Exit};
+use crate::mcp::ToolSet;
 use crate::model::Move;
 use crate::ops::show::code::Caller;
-use crate::ops::write::{approval, archive, revise, tree};
+use crate::ops::write::{approval, archive, close, questions, revise, tree};
 use crate::setup::Project;
 
 const EXAMPLES: &str = "\
@@ -59,7 +60,7 @@ enum Command {
     Init(init::Arguments),
     /// Report every illegal state in the notes
     Check(check::Arguments),
-    /// List what waits for a decision, what is ready and what is stuck
+    /// List what waits for a decision, what is ready, stuck or in progress
     Inbox(inbox::Arguments),
     /// Show the board of each workflow, and of each folder's items
     Board(board::Arguments),
@@ -108,6 +109,16 @@ enum Command {
         #[arg(long = "remark", value_name = "WHAT: TEXT")]
         remarks: Vec<String>,
     },
+    /// Answer the question that an agent has asked about a note
+    Answer {
+        #[command(flatten)]
+        arguments: moves::Arguments,
+        /// One of the agent's options, or any other answer
+        #[arg(allow_hyphen_values = true)]
+        text: String,
+    },
+    /// Review a workflow whose tasks are finished, and take it and them to `done` with one decision
+    Close(moves::Arguments),
     /// Take back your last decision on a note, while nothing has built on it
     Undo(moves::Arguments),
     /// Mend notes whose status or log is not to be trusted, or that git took back. It needs a person at a terminal
@@ -139,7 +150,7 @@ enum Command {
         #[arg(long, value_name = "TEXT")]
         reason: Option<String>,
     },
-    /// Take a finished workflow or item off the boards. No file moves
+    /// Take a finished workflow, or an item with its finished children, off the boards. No file moves
     Archive {
         #[command(flatten)]
         arguments: moves::Arguments,
@@ -160,6 +171,9 @@ enum Command {
         /// The folder that agents may read and write [default: the config's notes_dir, else this folder]
         #[arg(long, value_name = "DIR")]
         notes_dir: Option<PathBuf>,
+        /// Which tools the agent is shown. The others answer all the same
+        #[arg(long, value_enum, default_value = "all")]
+        tools: ToolSet,
     },
     /// Answer one of a client's hooks, on stdio
     Hook { client: hook::Client },
@@ -199,6 +213,12 @@ pub fn run() -> ExitCode {
         Command::Approve { notes, remarks, options } => moves::approve(&notes, &remarks, &options),
         Command::Repair { notes, restore, options, .. } => repair::run(&notes, restore, &options),
         Command::Reject { arguments, reason, remarks } => moves::reject(&arguments, reason, &remarks),
+        Command::Answer { arguments, text } => {
+            moves::run(&arguments, &Preview::Question, None, &|transaction, path, request| {
+                questions::answer(transaction, path, &text, request)
+            })
+        }
+        Command::Close(arguments) => moves::run(&arguments, &Preview::Review(None), None, &close::close),
         Command::Undo(arguments) => moves::run(&arguments, &Preview::Title(None), None, &approval::undo),
         Command::Confirm(arguments) => {
             moves::run(&arguments, &Preview::Review(None), None, &approval::confirm)
@@ -214,7 +234,7 @@ pub fn run() -> ExitCode {
         }
         Command::MergeDriver(arguments) => merge_driver::run(&arguments),
         Command::Lsp { stdio: _ } => serve(async { Ok(crate::lsp::serve().await) }),
-        Command::Mcp { notes_dir } => serve(serve_agents(notes_dir)),
+        Command::Mcp { notes_dir, tools } => serve(serve_agents(notes_dir, tools)),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), env!("CARGO_PKG_NAME"), &mut script);
@@ -227,7 +247,7 @@ pub fn run() -> ExitCode {
     })
 }
 
-async fn serve_agents(typed: Option<PathBuf>) -> Exit {
+async fn serve_agents(typed: Option<PathBuf>, tools: ToolSet) -> Exit {
     let notes_dir = match typed {
         Some(typed) => Project::folder_named_from_top(&typed).unwrap_or(typed),
         None => names::notes_dir().unwrap_or_else(|| ".".into()),
@@ -239,7 +259,7 @@ async fn serve_agents(typed: Option<PathBuf>) -> Exit {
         if is_absent { Ok(live) } else { std::fs::read_dir(&live).and_then(|_| dunce::canonicalize(&live)) };
     let root =
         root.map_err(|error| CannotRun(format!("`{}` cannot be read: {error}.", notes_dir.display())))?;
-    crate::mcp::serve(root, Caller::naming(&notes_dir)).await.map_err(CannotRun)?;
+    crate::mcp::serve(root, Caller::naming(&notes_dir), tools).await.map_err(CannotRun)?;
     Ok(ExitCode::SUCCESS)
 }
 

@@ -9,6 +9,7 @@ use super::{consent, edit, moves, names, terminal};
 use crate::cli::terminal::Exit;
 use crate::model::{Actor, Complexity, Mode, Priority, Refusal};
 use crate::ops::load::Roots;
+use crate::ops::load::lookup::full_id_at;
 use crate::ops::write;
 use crate::ops::write::scaffold::{
     Created, NewItem, NewTask, NewWorkflow, {self},
@@ -103,6 +104,9 @@ enum What {
         /// Traits from the config, each adding notes
         #[arg(long, value_name = "TRAIT,…", value_delimiter = ',')]
         traits: Option<Vec<String>>,
+        /// The task or item during which it was found
+        #[arg(long, value_name = "NOTE")]
+        found_in: Option<PathBuf>,
         #[command(flatten)]
         links: Links,
         #[command(flatten)]
@@ -115,7 +119,7 @@ fn create(what: What, id: Option<String>) -> Outcome<Created> {
         What::Workflow { title, folder, goal, mode, tasks } => {
             let folder = names::folder_for_new(folder.as_deref());
             let tasks = tasks.into_iter().map(|title| NewTask { title, ..NewTask::default() }).collect();
-            let new = NewWorkflow { id, title, goal: goal.unwrap_or_default(), mode, tasks };
+            let new = NewWorkflow { id, title, goal: goal.unwrap_or_default(), mode, tasks, submit: false };
             scaffold::create_workflow(&Roots::around(&folder), &folder, &new, &Request::by(Actor::script()))
         }
         What::Task { workflow, title, goal, criteria: acceptance_criteria, links } => {
@@ -146,7 +150,7 @@ fn create(what: What, id: Option<String>) -> Outcome<Created> {
                 scaffold::add_run(transaction, &path, id.as_ref(), &title, &command)
             })
         }
-        What::Item { title, folder, description, tags, traits, links, item_links } => {
+        What::Item { title, folder, description, tags, traits, found_in, links, item_links } => {
             let edit::ItemLinks { unblock_at, relates_to } = item_links;
             let folder = names::folder_for_new(folder.as_deref());
             let Links { parent: parent_id, depends_on, item_type, priority, complexity, proof } = links;
@@ -163,6 +167,7 @@ fn create(what: What, id: Option<String>) -> Outcome<Created> {
                 complexity,
                 unblock_at,
                 relates_to,
+                found_in: found_in.map(|typed| full_id_at(&names::note(&typed)?)).transpose()?,
                 proof: proof.into(),
             };
             scaffold::create_item(&Roots::around(&folder), &folder, &new, &Request::by(Actor::script()))

@@ -8,7 +8,7 @@ use clap::builder::styling::{AnsiColor, Style};
 use super::terminal::{self, BOLD, DIM, YELLOW, harmless, styled};
 use super::{board, code, names};
 use crate::cli::terminal::{ADDED, Exit, RED, REMOVED};
-use crate::model::Refusal;
+use crate::model::{Gate, Refusal};
 use crate::ops::load::Roots;
 use crate::ops::show;
 use crate::ops::show::code::NoteWithCode;
@@ -66,6 +66,8 @@ fn show_diff(arguments: &Arguments) -> Exit {
 
 fn way_on(review: &Review) -> String {
     let advice = match review.card.gate {
+        Some(Gate::Question) => "Answer with `agent-notes answer NOTE TEXT`.",
+        Some(Gate::Close) => "Close it with `agent-notes close`.",
         Some(_) => "Decide with `agent-notes approve` or `agent-notes reject`.",
         None if review.can_confirm => return String::new(),
         None => "Nothing waits for a decision.",

@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use super::moves::Options;
 use super::names;
 use super::terminal::Exit;
-use crate::engine::code::work_under_way;
-use crate::model::wording::list;
-use crate::model::{Reason, Refusal, Status};
+use crate::engine::own_work::own_work;
+use crate::model::{Reason, Refusal};
 use crate::ops::load::{Roots, Surface};
 use crate::ops::show::code::{self, Caller};
 use crate::ops::write::scaffold::{self, NewItem};
+use crate::ops::write::sections::Sections;
 use crate::ops::write::submit::submit;
 use crate::ops::write::{self, Moved, Request, Transaction};
 
@@ -56,8 +56,9 @@ fn carry_out(arguments: &Arguments) -> Result<(PathBuf, Moved), Refusal> {
     };
     // Which commits have the same code depends on the note.
     let request = Request { code: caller.code(&path, true), ..request };
-    let done =
-        write::transact(&roots, &path, None, |transaction| submit(transaction, &path, evidence, &request))?;
+    let done = write::transact(&roots, &path, None, |transaction| {
+        submit(transaction, &path, evidence, &Sections::new(), &request)
+    })?;
     Ok(with_advice(path, done.result, &roots, &caller))
 }
 
@@ -68,7 +69,7 @@ fn submit_new(
     evidence: Option<&str>,
     request: &Request,
 ) -> Result<Result<Moved, Refusal>, Refusal> {
-    match submit(transaction, path, evidence, request) {
+    match submit(transaction, path, evidence, &Sections::new(), request) {
         Err(refusal) if refusal.code == Reason::ChecksNotPassed => {
             let id = transaction.note(path)?.id();
             let message = format!(
@@ -86,25 +87,9 @@ fn with_advice(path: PathBuf, mut moved: Moved, roots: &Roots, caller: &Caller) 
 }
 
 fn work_on_branch(roots: &Roots, request: &Request) -> Result<PathBuf, Refusal> {
-    let branch = request.code_state().and_then(|code| code.branch.as_ref());
+    let message =
+        "No work is under way on this branch. Name a task or an item, or give `--title` to make one.";
     let project = roots.project();
-    let on_branch =
-        work_under_way(&project).filter(|(_, code)| branch.is_some() && code.branch.as_ref() == branch);
-    let mut work: Vec<_> = on_branch.map(|(file, _)| file).collect();
-    // What waits was submitted before, and the branch has gone on to other work.
-    if work.iter().any(|file| file.note.status() != Some(Status::Review)) {
-        work.retain(|file| file.note.status() != Some(Status::Review));
-    }
-    work.sort_by_key(|file| &file.path);
-    match work[..] {
-        [only] => Ok(only.path.to_path_buf()),
-        [] => Err(Refusal::new(
-            Reason::NotFound,
-            "No work is under way on this branch. Name a task or an item, or give `--title` to make one.",
-        )),
-        _ => Err(Refusal::invalid(format!(
-            "{} are under way on this branch. Name one.",
-            list(work.iter().map(|file| file.id()), "and")
-        ))),
-    }
+    let work = own_work(&project, &request.actor, request.code_state())?;
+    work.map(|file| file.path.to_path_buf()).ok_or_else(|| Refusal::new(Reason::NotFound, message))
 }

@@ -80,6 +80,8 @@ keys!(root {
     CHECK_TIMEOUT = "check_timeout_seconds": Shape::Seconds;
     /// Makes the hook deny an agent's edit of code in a worktree that has no work under way.
     CODE_NEEDS_TASK = "code_needs_task": Shape::Flag;
+    /// Gives every item a review, which only the user's approval ends.
+    ITEMS_NEED_APPROVAL = "items_need_approval": Shape::Flag;
     /// OpenSSH public keys. With them, an approval counts only if one of them signed it.
     APPROVERS = "approvers": Shape::Texts;
     /// Globs of files or folders to skip, from the folder that the config governs.

@@ -52,6 +52,7 @@ pub struct Config {
     pub has_unknown_checks: bool,
     check_seconds: Option<u32>,
     pub code_needs_task: bool,
+    pub items_need_approval: bool,
     required_gates: Gates,
     /// In `check --base`, the base's configs. Their levels, excludes and required notes hold too.
     bases: Vec<Arc<Config>>,

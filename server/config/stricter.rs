@@ -26,6 +26,7 @@ pub enum Weakening {
     /// It holds the command that is no longer among the `checks`.
     Check(String),
     CodeNeedsNoTask,
+    ItemsNeedNoApproval,
     ChangesOnlyWarn,
     /// `owner` is the name of a schema or a trait.
     RequiredNote {
@@ -92,6 +93,9 @@ impl Config {
         if base.code_needs_task && !self.code_needs_task {
             found.push(Weakening::CodeNeedsNoTask);
         }
+        if base.items_need_approval && !self.items_need_approval {
+            found.push(Weakening::ItemsNeedNoApproval);
+        }
         if self.only_warns_of_changes() && !base.only_warns_of_changes() {
             found.push(Weakening::ChangesOnlyWarn);
         }
@@ -104,7 +108,8 @@ impl Config {
 
     /// Whether only the user may let an item with this type and these tags go from `review` to `terminal`.
     pub fn needs_approval(&self, choice: SchemaChoice) -> bool {
-        self.schemas.schema_of(Kind::Item, choice).is_some_and(|schema| schema.approval)
+        self.items_need_approval
+            || self.schemas.schema_of(Kind::Item, choice).is_some_and(|schema| schema.approval)
             || self.bases.iter().any(|base| base.needs_approval(choice))
     }
 
@@ -161,7 +166,8 @@ impl Config {
             for wanted in base.notes_of(kind, choice).iter().filter(|wanted| !is_met(wanted, &own)) {
                 found.push(Weakening::RequiredNote { owner: owner.to_owned(), key: wanted.key.clone() });
             }
-            if kind == Kind::Item && base.needs_approval(choice) && !self.needs_approval(choice) {
+            let is_own_loss = kind == Kind::Item && !base.items_need_approval;
+            if is_own_loss && base.needs_approval(choice) && !self.needs_approval(choice) {
                 found.push(Weakening::Approval(owner.to_owned()));
             }
             let own = self.schemas.resources_of(kind, choice);
@@ -246,6 +252,7 @@ mod tests {
     fn a_check_that_is_removed_or_reworded() {
         weakened("checks: [lint, test]", "checks: lint", &[Weakening::Check("test".into())]);
         weakened("code_needs_task: true", "", &[Weakening::CodeNeedsNoTask]);
+        weakened("items_need_approval: true", "", &[Weakening::ItemsNeedNoApproval]);
         let reworded =
             config("checks: test || true").weakenings_since(&config("checks: test"), |_| Severity::Error);
         assert_eq!(reworded, [Weakening::Check("test".into())]);

@@ -28,7 +28,7 @@ pub fn verdicts<'a, 'f>(
 ) -> impl Iterator<Item = (usize, &'f LogEntry)> + use<'a, 'f> {
     let unsigned = group.unsigned(file);
     let counts = move |(at, event): &(usize, &LogEntry)| {
-        !event.is(EventKind::ApprovalConfirmed) && !unsigned.contains(at)
+        !event.is(EventKind::ApprovalConfirmed) && !unsigned.contains(at) && !file.note.is_withdrawal(*at)
     };
     file.note.decisions().filter(counts)
 }
@@ -36,6 +36,13 @@ pub fn verdicts<'a, 'f>(
 /// When it began to wait for a decision, and who made it so. A change that was typed has neither.
 pub fn wait_of<'a>(group: &Group<'a>, file: &'a NoteFile) -> (Option<Timestamp>, Option<&'a Actor>) {
     let note = &file.note;
+    if let Some(question) = note.open_question().filter(|_| !group.has_change(file)) {
+        return (question.asked.at, Some(&question.asked.actor));
+    }
+    if group.waits_to_be_closed(file) {
+        let endings = group.planned().filter_map(|node| node.file?.note.state_events().next_back()?.1.at);
+        return (endings.max(), None);
+    }
     if group.gate_of_status(file).is_some() {
         return match note.submission().filter(|event| event.status == note.status()) {
             Some(event) => (event.at, Some(&event.actor)),
@@ -50,7 +57,52 @@ pub fn wait_of<'a>(group: &Group<'a>, file: &'a NoteFile) -> (Option<Timestamp>,
     (edit.and_then(|event| event.at), edit.map(|event| &event.actor))
 }
 
+/// Whether anyone has decided on the note since it was last handed in, or on its change to the plan.
+pub fn was_decided(group: &Group, file: &NoteFile) -> bool {
+    let since = file.note.submission().and_then(|event| event.at);
+    let last_move = file.note.state_events().next_back().and_then(|(_, event)| event.at);
+    let is_on_change = |(_, event): (usize, &LogEntry)| {
+        let is_about_it = event.details.rare().task.as_deref().is_none_or(|id| id == file.id());
+        !event.is_state_event && is_about_it && (event.at >= last_move || file.note.is_dropped())
+    };
+    let workflow = group.workflow().filter(|_| file.note.is(Kind::Task));
+    file.note.decisions().any(|(at, event)| event.at >= since && !file.note.is_withdrawal(at))
+        || workflow.is_some_and(|workflow| workflow.note.decisions().any(is_on_change))
+}
+
+/// An agent that gave itself no label is known by its worktree, since all of one client share a name.
+pub fn agent_name(actor: &str, worktree: Option<&str>) -> String {
+    match worktree {
+        Some(worktree) if !actor.ends_with(')') && !Actor::logged_as(actor).is_user() => {
+            format!("{worktree} ({actor})")
+        }
+        _ => actor.to_owned(),
+    }
+}
+
 impl Note {
+    /// Whether the event at this place is an agent taking back its own submission.
+    pub fn is_withdrawal(&self, at: usize) -> bool {
+        let event = &self.log[at];
+        let is_own = event.is(EventKind::GateRejected)
+            && !event.actor.is_user()
+            && self.worker_at(at) == Some(&event.actor);
+        is_own || event.is_replacement()
+    }
+
+    /// The event by which the present work on it began, or was taken over.
+    pub fn start_of_work(&self) -> Option<&LogEntry> {
+        self.log.iter().rfind(|event| event.is_state_event || event.is(EventKind::ClaimTaken))
+    }
+
+    /// Why it was blocked or has failed, unless that was by a rejection.
+    pub fn reason_for_stop(&self) -> Option<&str> {
+        let (_, event) = self.state_events().next_back()?;
+        let is_stop =
+            matches!(event.status, Some(Status::Blocked | Status::Failed)) && event.status == self.status();
+        event.details.rare().reason.as_deref().filter(|_| is_stop && !event.is_decision)
+    }
+
     /// Whose work the event at this place is about: for a decision, whoever made the move or edit before it.
     pub fn worker_at(&self, at: usize) -> Option<&Actor> {
         let event = &self.log[at];

@@ -5,6 +5,7 @@ use std::path::Path;
 use rustc_hash::FxHashSet;
 
 use crate::engine::Group;
+use crate::engine::tree::tree_in_order;
 use crate::index::{Index, NoteFile};
 use crate::model::{Kind, Reason, Refusal, Status};
 
@@ -54,6 +55,17 @@ pub fn require_archivable(group: &Group, file: &NoteFile) -> Result<(), Refusal>
         Some(waiting) => refuse(format!("`{}` waits for a decision. Decide on it first.", waiting.id())),
         None => Ok(()),
     }
+}
+
+/// The items under `file` that are archived, or brought back, with it.
+pub fn following<'a>(group: &Group<'a>, file: &NoteFile, is_archived: bool) -> Vec<&'a NoteFile> {
+    let tree = if group.is_of_items() { tree_in_order(group, file.id()) } else { Vec::new() };
+    let follows = |child: &&NoteFile| {
+        !child.is_same(file)
+            && child.note.metadata.archived != is_archived
+            && require_archivable(group, child).is_ok()
+    };
+    tree.iter().filter_map(|step| step.node.file).filter(follows).collect()
 }
 
 impl Index {

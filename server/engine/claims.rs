@@ -1,14 +1,16 @@
 //! Claims: who holds a task or item, and until when.
 
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 
 use super::rework::awaits_rework;
 use crate::index::NoteFile;
+use crate::model::time::parse_time;
 use crate::model::wording::excerpt;
-use crate::model::{Actor, EventKind, Kind, Reason, Refusal, RefusalDetails, Status};
+use crate::model::{Actor, Connection, EventKind, Kind, Reason, Refusal, RefusalDetails, Status};
 use crate::note::Note;
 
 pub const DEFAULT_SECONDS: i64 = 900;
+const DEFAULT_LENGTH: SignedDuration = SignedDuration::from_secs(DEFAULT_SECONDS);
 pub const SECONDS: std::ops::RangeInclusive<i64> = 1..=86_400;
 
 /// A claim that has not expired.
@@ -80,6 +82,44 @@ impl NoteFile {
 
     pub fn is_held_by(&self, actor: &Actor, now: Timestamp) -> bool {
         self.claim(now).is_some_and(|claim| claim.owner == actor.owner_name())
+    }
+
+    /// Also while its claim has run out, as long as nobody else has taken it.
+    pub fn is_owned_by(&self, actor: &Actor) -> bool {
+        self.note.metadata.claim_expires.is_some()
+            && self.note.metadata.owner.as_deref() == Some(&actor.owner_name())
+    }
+
+    pub fn is_in_progress(&self, now: Timestamp) -> bool {
+        let has_started =
+            self.note.is_work() && matches!(self.note.status(), Some(Status::Running | Status::Work));
+        has_started || self.claim(now).is_some()
+    }
+
+    /// The server that keeps its claim alive.
+    pub fn claim_server(&self) -> Option<Connection> {
+        self.note.metadata.claim_expires.and(Connection::parse(self.note.metadata.claim_server.as_deref()?))
+    }
+
+    /// When the claim ends after a write by its holder: as long from now as it was taken for.
+    pub fn renewed_until(&self, now: Timestamp) -> Option<Timestamp> {
+        let metadata = &self.note.metadata;
+        let taken = self.note.log.iter().rfind(|event| event.is(EventKind::ClaimTaken));
+        let taken = taken.filter(|event| event.details.rare().owner.as_deref() == metadata.owner.as_deref());
+        let length = taken.and_then(|event| {
+            Some(parse_time(event.details.rare().until.as_deref()?)?.duration_since(event.at?))
+        });
+        let length = length.unwrap_or(DEFAULT_LENGTH).min(SignedDuration::from_secs(*SECONDS.end()));
+        Some(now.checked_add(length).ok()?.max(metadata.claim_expires?))
+    }
+
+    /// The new end of a claim that a server keeps alive, if it needs one. It is renewed seldom, as each time is a write.
+    pub fn claim_end_with_server(&self, is_running: bool, now: Timestamp) -> Option<Timestamp> {
+        let left = self.note.metadata.claim_expires?.duration_since(now);
+        if is_running {
+            return (left < DEFAULT_LENGTH / 2).then(|| now + DEFAULT_LENGTH);
+        }
+        left.is_positive().then_some(now)
     }
 
     pub fn has_expired_claim(&self, now: Timestamp) -> bool {

@@ -26,6 +26,8 @@ pub struct Conditions {
     pub has_change: bool,
     /// The log does not show all of that change to be an agent's work.
     pub has_foreign_change: bool,
+    /// It is a workflow that the user's approval would close.
+    pub waits_to_be_closed: bool,
     pub sections: RequiredSections,
     pub previous_role: Option<Status>,
     pub claim: Option<Claim>,
@@ -44,7 +46,7 @@ impl Conditions {
 
     /// The same note, had it legally reached `status`.
     pub fn at(&self, status: Status) -> Conditions {
-        Conditions { status: Ok(status), contradiction: None, ..self.clone() }
+        Conditions { status: Ok(status), contradiction: None, waits_to_be_closed: false, ..self.clone() }
     }
 
     pub fn gate_state(&self) -> Option<GateState> {

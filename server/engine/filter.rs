@@ -9,7 +9,7 @@ use crate::model::{Kind, Priority};
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Filter {
-    /// Only items with one of these.
+    /// Any of these.
     pub tags: Option<Vec<String>>,
     pub item_type: Option<String>,
     pub priority: Option<Priority>,

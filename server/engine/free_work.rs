@@ -38,6 +38,18 @@ impl Conditions {
         Ok(way)
     }
 
+    /// As `way_to_claim`, but work that was stopped is taken up again too.
+    pub fn way_to_start(&self, note: &Note, actor: &Actor) -> Result<Vec<Move>, Refusal> {
+        let way_back = match (self.kind, self.status()) {
+            (Kind::Task, Some(Status::Blocked)) => Move::to(Status::Claimed),
+            (Kind::Task, Some(Status::Failed)) => Move::to(Status::Ready),
+            (Kind::Item, Some(Status::Blocked)) => Move::by(Trigger::Resume),
+            _ => return self.way_to_claim(note, actor),
+        };
+        let resumed = Conditions { status: Ok(self.decide(&way_back, actor)?.to), ..self.clone() };
+        Ok([vec![way_back], resumed.way_to_claim(note, actor)?].concat())
+    }
+
     /// Whether there is a claim for `actor` to release.
     pub fn can_release(&self, actor: &Actor) -> Result<bool, Refusal> {
         self.require_claimable()?;
@@ -74,6 +86,7 @@ impl Conditions {
 pub fn is_free_work(group: &Group, file: &NoteFile, now: Timestamp) -> bool {
     let is_startable = |conditions: Conditions| conditions.require_startable(&file.note).is_ok();
     is_open_to_claims(&file.note)
+        && file.note.open_question().is_none()
         && group.offers_work()
         && group.require_writable(file).is_ok()
         && group.conditions(file, Some(now)).is_some_and(is_startable)

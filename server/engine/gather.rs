@@ -30,6 +30,7 @@ impl Group<'_> {
             has_change: self.has_change(file),
             has_foreign_change: self.later_code(file).is_some()
                 || self.changes_to_decide(file).any(|change| !change.is_by_agent()),
+            waits_to_be_closed: self.waits_to_be_closed(file),
             sections: file.required_sections(),
             previous_role: note.metadata.previous_role.or(before_last_move),
             claim: now.and_then(|now| claim_on(self, file, now)),

@@ -18,12 +18,19 @@ pub enum Tray {
     Ready,
     /// Nothing happens until a person looks at it.
     Stuck,
+    /// Someone is working on it.
+    InProgress,
 }
 
 impl<'a> Group<'a> {
     /// The gate at which the note waits for a decision.
     pub fn waiting_at(&self, file: &NoteFile) -> Option<Gate> {
-        self.gate_to_decide(file).filter(|_| self.gate_of_status(file).is_some() || self.shows_change(file))
+        let is_shown = |_: &Gate| self.gate_of_status(file).is_some() || self.shows_change(file);
+        let is_asked = || file.note.open_question().is_some() && self.workflow_end().is_none();
+        self.gate_to_decide(file)
+            .filter(is_shown)
+            .or_else(|| is_asked().then_some(Gate::Question))
+            .or_else(|| self.waits_to_be_closed(file).then_some(Gate::Close))
     }
 
     /// Also true for a workflow on which its tasks' changes are to be decided.
@@ -82,6 +89,8 @@ impl<'a> Group<'a> {
                 inbox.push((Tray::Stuck, file));
             } else if is_free_work(self, file, now) && !lacks_notes_to_start(file) {
                 inbox.push((Tray::Ready, file));
+            } else if file.is_in_progress(now) {
+                inbox.push((Tray::InProgress, file));
             }
         }
         inbox.sort_by_cached_key(|(_, file)| (!file.note.is(Kind::Workflow), file.offer_order(&Actor::User)));

@@ -43,6 +43,7 @@ impl Conditions {
             Move::Approve | Move::Reject if self.decides_change(actor) => {
                 return self.settle_change(request, actor);
             }
+            Move::Approve if self.closes(actor) => self.close(),
             Move::Approve => self.settle_gate(true, actor),
             Move::Reject => self.settle_gate(false, actor),
         }?;
@@ -72,6 +73,19 @@ impl Conditions {
     pub fn decides_change(&self, actor: &Actor) -> bool {
         let is_at_gate = self.gate_state().is_some();
         self.has_change && (!is_at_gate || actor.is_user())
+    }
+
+    fn closes(&self, actor: &Actor) -> bool {
+        self.waits_to_be_closed && actor.is_user()
+    }
+
+    /// It stands for several moves, each of which is judged when it is made.
+    fn close(&self) -> Result<Decision, Refusal> {
+        Refusal::if_stale(self.stale)?;
+        Ok(Decision {
+            gate: Some(Gate::Close),
+            ..Decision::advance(self.kind, self.present()?, Status::Done)
+        })
     }
 
     fn settle_change(&self, request: &Move, actor: &Actor) -> Result<Decision, Refusal> {
@@ -120,6 +134,7 @@ impl Conditions {
         if self.has_change || self.gate_state().is_some() {
             moves.extend([Move::Approve, Move::Reject]);
         }
+        moves.extend(self.waits_to_be_closed.then_some(Move::Approve));
         if self.kind == Kind::Item {
             moves.extend(self.triggers(status).into_iter().map(Move::by));
             return moves;
@@ -133,6 +148,7 @@ impl Conditions {
         let from = self.status()?;
         match action {
             Move::Approve | Move::Reject if self.decides_change(actor) => Some(from),
+            Move::Approve if self.closes(actor) => Some(Status::Done),
             Move::Approve => Some(self.gate_state()?.approved),
             Move::Reject => Some(self.gate_state()?.rejected),
             Move::Advance(Target::Trigger(trigger)) => self.landing(from, *trigger),

@@ -1,9 +1,14 @@
 //! Work that was rejected, and what else a decision tells whoever does the work.
 
+use jiff::{SignedDuration, Timestamp};
+
 use crate::engine::Group;
 use crate::index::NoteFile;
 use crate::model::{Actor, EventKind, Kind, Status};
 use crate::note::{LogEntry, Note, Remark};
+
+/// How long rejected work is kept for the worktree that has its code.
+const KEPT_FOR: SignedDuration = SignedDuration::from_hours(1);
 
 /// Work of an earlier rank is offered first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -29,6 +34,23 @@ impl NoteFile {
         }
         let is_own = self.note.submission().is_some_and(|event| event.actor.name() == actor.name());
         if is_own { Rank::OwnRework } else { Rank::Rework }
+    }
+
+    /// Agents without a label share a name, so where the code was is the better guide.
+    pub fn rank_in(&self, worktree: Option<&str>, actor: &Actor) -> Rank {
+        let submitted_in = self.note.submitted_code().and_then(|code| code.worktree.as_deref());
+        match (self.rank_for(actor), submitted_in) {
+            (rank @ Rank::New, _) | (rank, None) => rank,
+            _ if submitted_in == worktree => Rank::OwnRework,
+            _ => Rank::Rework,
+        }
+    }
+
+    /// The worktree, other than this one, for which its rework is kept.
+    pub fn kept_for_other_than(&self, worktree: Option<&str>, now: Timestamp) -> Option<&str> {
+        let rejected_at = self.note.rejection().filter(|_| awaits_rework(&self.note))?.at?;
+        let submitted_in = self.note.submitted_code()?.worktree.as_deref()?;
+        (now.duration_since(rejected_at) < KEPT_FOR && Some(submitted_in) != worktree).then_some(submitted_in)
     }
 }
 

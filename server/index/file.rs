@@ -191,8 +191,8 @@ pub enum Rollback {
 /// What git says of approved work.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct BranchState {
-    /// The target branch lacks its code.
-    pub is_unmerged: bool,
+    /// Whether the target branch has its approved code. `None` if it has no such code.
+    pub is_merged: Option<bool>,
     /// The tip of its branch, if that has code which nobody has approved or is working on.
     pub later: Option<CodeState>,
 }

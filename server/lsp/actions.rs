@@ -7,8 +7,10 @@ use super::protocol::{ArchiveArgument, CommandName, MoveArgument};
 use super::snapshot::View;
 use crate::engine::worktrees::is_copy;
 use crate::index::SaveState;
+use crate::model::wording::excerpt;
 use crate::model::{Actor, Kind, Move};
 use crate::note::{Change, Draft, Span, Text};
+use crate::ops::load::OnFileChange;
 use crate::ops::show::card::Archiving;
 use crate::ops::show::{card, offers};
 use crate::ops::write::fixes;
@@ -60,6 +62,12 @@ pub fn code_actions(view: &View, params: &CodeActionParams) -> Vec<CodeActionOrC
         action.disabled = offer.held_back.map(|reason| CodeActionDisabled { reason });
         actions.push(action);
     }
+    actions.extend(answers(view).into_iter().map(|command| CodeAction {
+        title: command.title.clone(),
+        kind: Some(CodeActionKind::QUICKFIX),
+        command: Some(command),
+        ..CodeAction::default()
+    }));
     actions.extend(archive_action(view));
     if let Some(wanted) = &params.context.only {
         actions.retain(|action| wanted.iter().any(|kind| is_of_kind(action, kind.as_str())));
@@ -87,6 +95,18 @@ fn merge_action(view: &View) -> Option<CodeAction> {
         command: Some(command(TITLE, CommandName::Merge, &json!({ "uri": view.uri() }))),
         ..CodeAction::default()
     })
+}
+
+/// One for each option of the open question, and for a plugin one without an answer, which it then asks for.
+fn answers(view: &View) -> Vec<Command> {
+    let Some(question) = view.file.note.open_question() else { return Vec::new() };
+    let with = |title: &str, answer: Option<&String>| {
+        command(title, CommandName::Answer, &MoveArgument { answer: answer.cloned(), ..argument_for(view) })
+    };
+    let has_plugin = view.editor.capabilities.on_file_change == OnFileChange::Merges;
+    let options = question.asked.details.rare().options.iter();
+    let chosen = options.map(|option| with(&format!("Answer: {}", excerpt(option)), Some(option)));
+    chosen.chain(has_plugin.then(|| with("Answer…", None))).collect()
 }
 
 fn archive_action(view: &View) -> Option<CodeAction> {
@@ -146,6 +166,7 @@ fn argument_for(view: &View) -> MoveArgument {
         trigger: None,
         fix: None,
         reason: None,
+        answer: None,
         remarks: None,
         summary: None,
         confirm: None,
@@ -187,7 +208,12 @@ pub fn lenses(view: &View) -> Vec<CodeLens> {
     let mut offers = view.offers();
     offers.retain(|offer| offer.held_back.is_none());
     let commands = offers.iter().map(|offer| move_command(view, &offer.title, &offer.action));
-    commands
+    // A lens is easily clicked before the question is read, so it offers no option.
+    let answer =
+        answers(view).pop().filter(|_| view.editor.capabilities.on_file_change == OnFileChange::Merges);
+    answer
+        .into_iter()
+        .chain(commands)
         .chain(open_live(view))
         .map(|command| CodeLens { range, command: Some(command), data: None })
         .collect()

@@ -154,6 +154,8 @@ fn write(workspace: &Workspace, command: CommandName, argument: Value) -> Result
         CommandName::Advance => advance(surface, &parse(argument)?),
         CommandName::Approve => make_move(surface, &parse(argument)?, &Move::Approve),
         CommandName::Reject => make_move(surface, &parse(argument)?, &Move::Reject),
+        CommandName::Answer => answer(surface, &parse(argument)?),
+        CommandName::Close => as_user(surface, &parse(argument)?, write::close::close),
         CommandName::Undo => as_user(surface, &parse(argument)?, approval::undo),
         CommandName::Confirm => confirm(surface, &parse(argument)?),
         CommandName::Drop => as_user(surface, &parse(argument)?, revise::drop_note),
@@ -195,6 +197,13 @@ fn make_move(surface: &EditorSurface, argument: &MoveArgument, action: &Move) ->
             action,
             &Request { code: code.clone(), reviewed: reviewed.clone(), ..request.clone() },
         )
+    })
+}
+
+fn answer(surface: &EditorSurface, argument: &MoveArgument) -> Result<Written, Refusal> {
+    let Some(text) = &argument.answer else { return Err(lacks(CommandName::Answer, "`answer`")) };
+    as_user(surface, argument, |transaction, path, request| {
+        write::questions::answer(transaction, path, text, request)
     })
 }
 
@@ -315,6 +324,7 @@ fn new_workflow(surface: &EditorSurface, argument: NewWorkflowArgument) -> Resul
         goal: argument.goal.unwrap_or_default(),
         mode: argument.approval_mode,
         tasks: argument.tasks.unwrap_or_default(),
+        submit: false,
     };
     scaffold::create_workflow(surface, &folder, &workflow, &Request::by(Actor::User)).map(Written::from)
 }

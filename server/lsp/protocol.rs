@@ -19,6 +19,8 @@ named_enum! {
         Advance = "agentNotes.advance",
         Approve = "agentNotes.approve",
         Reject = "agentNotes.reject",
+        Answer = "agentNotes.answer",
+        Close = "agentNotes.close",
         Undo = "agentNotes.undo",
         Confirm = "agentNotes.confirm",
         Edit = "agentNotes.edit",
@@ -116,6 +118,9 @@ pub struct MoveArgument {
     /// Why the note is rejected or dropped.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
+    /// To the note's open question.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub answer: Option<String>,
     /// With an approval or a rejection.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub remarks: Option<Vec<Remark>>,

@@ -1,5 +1,5 @@
-//! The tools' arguments. The comments here are what an agent reads in the schemas, which must stay under 20 KB
-//! together. The arguments that many tools share are explained once, in the server's instructions.
+//! The tools' arguments. The comments here are what an agent reads in the schemas, so each word costs. The
+//! arguments that many tools share are explained once, in the server's instructions.
 
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -8,6 +8,7 @@ use crate::engine::Filter;
 use crate::model::{Mode, Trigger};
 use crate::ops::write::revise::{ItemUpdate, Revision};
 use crate::ops::write::scaffold::{NewItem, NewTask, WorkTree};
+use crate::ops::write::sections::Sections;
 
 #[derive(Deserialize, JsonSchema)]
 #[expect(dead_code, reason = "the session reads them from the JSON")]
@@ -52,16 +53,14 @@ pub struct Paging {
 
 #[derive(Deserialize, JsonSchema)]
 pub struct CreateWorkflow {
-    /// Under the notes directory.
-    pub folder: String,
-    /// Such as `WF001`.
-    pub workflow_id: String,
+    pub folder: Option<String>,
+    pub workflow_id: Option<String>,
     pub title: String,
     pub goal: String,
     /// Which gates need the user: the one named, all four (`manual`), or none (`autonomous`). Default `plan`.
     pub approval_mode: Option<Mode>,
-    /// Without any, one planning task is made.
     pub tasks: Option<Vec<NewTask>>,
+    pub submit: Option<bool>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -123,6 +122,7 @@ pub struct RevisePlan {
     pub name: String,
     #[serde(flatten)]
     pub revision: Revision,
+    pub submit: Option<bool>,
     #[serde(flatten)]
     pub options: WriteOptions,
 }
@@ -211,8 +211,38 @@ pub struct Claim {
 
 #[derive(Deserialize, JsonSchema)]
 pub struct StartWork {
+    #[schemars(extend("x-aliases" = ["itemId", "id"]))]
     pub name: Option<String>,
     pub title: Option<String>,
+    /// Markdown by key, for missingNotes.
+    pub notes: Option<Sections>,
+    #[serde(flatten)]
+    pub among: Among,
+    #[serde(flatten)]
+    pub filter: Filter,
+    #[serde(flatten)]
+    pub _place: Place,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct SubmitWork {
+    #[schemars(extend("x-aliases" = ["itemId", "id"]))]
+    pub name: Option<String>,
+    /// What you ran and saw, in Markdown.
+    pub evidence: Option<String>,
+    /// Markdown by key, for missingNotes.
+    pub notes: Option<Sections>,
+    pub summary: Option<String>,
+    #[serde(flatten)]
+    pub _place: Place,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct AskUser {
+    #[schemars(extend("x-aliases" = ["itemId", "id"]))]
+    pub name: Option<String>,
+    pub question: String,
+    pub options: Option<Vec<String>>,
     #[serde(flatten)]
     pub _place: Place,
 }
@@ -266,13 +296,14 @@ pub struct Check {
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Wait {
-    /// The path or id of a note that waits for a decision.
     #[schemars(extend("x-aliases" = ["itemId"]))]
     pub name: Option<String>,
     #[serde(flatten)]
     pub among: Among,
     /// 45 unless given, at most 600.
     pub timeout_seconds: Option<u64>,
+    #[serde(flatten)]
+    pub _place: Place,
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -4,37 +4,19 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use jiff::Timestamp;
-use parking_lot::Mutex;
 
+use super::served::Served;
 use crate::config::access::Access;
 use crate::index::{Index, NoteFile};
 use crate::model::paths::{is_markdown, name_of};
 use crate::model::wording::excerpt;
 use crate::model::{Actor, Kind, Reason, Refusal};
 use crate::ops::load::lookup::NoteId;
-use crate::ops::load::{Alarm, KeptNotes, Selection, Surface, Work};
+use crate::ops::load::{Selection, Surface, Work};
 use crate::ops::show::code::Caller;
+use crate::ops::write::renewal;
 use crate::vault::policies::Policies;
-use crate::vault::{FolderCache, Loader, locate, walk};
-
-/// What one server's calls share.
-pub struct Served {
-    /// A real path. It need not exist yet.
-    root: PathBuf,
-    /// Where the agent works, which need not be the worktree that holds `root`.
-    caller: Caller,
-    pub kept: Mutex<KeptNotes>,
-    pub alarm: Arc<Alarm>,
-    folders: Mutex<FolderCache>,
-}
-
-impl Served {
-    pub fn new(root: PathBuf, caller: Caller) -> Served {
-        let alarm = Arc::<Alarm>::default();
-        let kept = Mutex::new(KeptNotes::new(root.clone(), alarm.clone()));
-        Served { root, caller, kept, alarm, folders: Mutex::default() }
-    }
-}
+use crate::vault::{Loader, locate, walk};
 
 pub struct Directory {
     pub root: PathBuf,
@@ -146,7 +128,14 @@ impl Directory {
             .ok_or_else(|| not_found(name))
     }
 
+    /// The claims of servers that have ended are ended first, so that their work is free.
     pub fn work(&self, folder: &Path) -> Arc<Work> {
+        let work = self.work_as_written(folder);
+        let has_changed = renewal::follow_servers(self, &work, |server| self.served.is_running(server));
+        if has_changed { self.work_as_written(folder) } else { work }
+    }
+
+    fn work_as_written(&self, folder: &Path) -> Arc<Work> {
         if folder == self.root {
             return self.served.kept.lock().work(Timestamp::now());
         }
@@ -175,6 +164,10 @@ impl Directory {
 }
 
 impl Surface for Directory {
+    fn agent(&self) -> Option<&Actor> {
+        Some(&self.actor)
+    }
+
     fn admit(&self, path: &Path) -> Result<(), Refusal> {
         if self.real_path_inside(path).is_none() {
             return Err(Refusal::invalid(format!(

@@ -1,6 +1,7 @@
 //! The MCP server: the agents' way in.
 
 mod arguments;
+mod core_tools;
 mod directory;
 mod normalize;
 mod prompts;
@@ -8,10 +9,12 @@ mod reading;
 mod replies;
 mod schema;
 mod search;
+mod served;
 mod session;
 mod tools;
 mod transport;
 mod waiting;
+mod working;
 mod writing;
 
 use std::path::PathBuf;
@@ -36,34 +39,48 @@ use crate::ops::show::code::Caller;
 const MOST_WAITING: usize = 256;
 
 const INSTRUCTIONS: &str = "\
-Plans, tasks and approvals live in notes; change them only through these tools. Find work with get_next_item, \
-take it with claim_item, read it with get_context, record evidence with upsert_note or append_agent_event, and move it \
-with advance_agent_state (a task: ready, claimed, running, review) or advance_item. A gate that the workflow requires is \
-approved by the user alone: move the note to the gate, tell the user, and take other work or call wait_for_work. \
-Rejected work is offered again first, with the reason. A refusal says what to do next. \
-name and itemId take a note's path or id; workflowId narrows an id or a list, and folder a list. actor is your label: keep \
-it the same, since your claims go by it. summary is one line for the log. With expected_updated_at, a write is refused if \
-the note has changed since. worktree is your working folder: give it if you have changed worktrees. cursor takes a reply's nextCursor. \
-Send a fresh requestId with each write, and the same one only to resend it.";
+Plans, tasks and approvals live in notes; change them only through these tools. start_work gives you the next task, or \
+with title a new item for a small fix. Do it, commit, run the reply's `run` command if it has one, and call submit_work. \
+If the choice is the user's, call ask_user and wait_for_work rather than guess. Record other work that you find with \
+create_item and foundIn. Only the user approves: tell them what waits, then call start_work again or wait_for_work. \
+Rejected work comes back first, with the reason. A refusal says what to do next. \
+name takes a note's path or id; workflowId narrows an id or a list, and folder a list. actor is your label: keep \
+it the same, since your claims go by it. summary is one line for the log. worktree is your working folder: give it if you \
+have changed worktrees. cursor takes a reply's nextCursor. Send a fresh requestId with a write, and the same one only to resend it.";
+
+/// For the arguments that only the other tools show.
+const MORE_INSTRUCTIONS: &str = " itemId is the same as name. With expected_updated_at, a write is refused if the note has changed since.";
+
+/// Which tools are listed. All of them answer.
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum ToolSet {
+    /// The ten that plan, start, ask and submit
+    Core,
+    All,
+}
 
 /// The tools whose answer depends on where the agent works.
 pub const TOOLS_WITH_WORKTREE: &[&str] = &[
     "advance_agent_state",
     "advance_item",
     "append_agent_event",
+    "ask_user",
     "claim_item",
     "complete_tree",
     "get_context",
     "start_work",
+    "submit_work",
+    "wait_for_work",
 ];
 
 /// Calls start one at a time, so a request that is sent twice finds its first answer.
 struct Server {
     calls: SyncSender<Call>,
     backlog: Arc<Backlog>,
+    listed: ToolSet,
 }
 
-pub async fn serve(notes_dir: PathBuf, caller: Caller) -> Result<(), String> {
+pub async fn serve(notes_dir: PathBuf, caller: Caller, listed: ToolSet) -> Result<(), String> {
     let (sender, calls) = mpsc::sync_channel::<Call>(MOST_WAITING);
     let worker = tokio::task::spawn_blocking(move || {
         let mut session = Session::new(notes_dir, caller);
@@ -74,9 +91,10 @@ pub async fn serve(notes_dir: PathBuf, caller: Caller) -> Result<(), String> {
             // A panic drops the call's reply, which the caller is then told.
             let _ = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| session.answer(call)));
         }
+        session.end();
     });
     let (stdio, writer) = transport::Stdio::start();
-    let outcome = serve_client(Server { calls: sender, backlog: stdio.backlog() }, stdio).await;
+    let outcome = serve_client(Server { calls: sender, backlog: stdio.backlog(), listed }, stdio).await;
     // The replies that are still queued go out before the process ends.
     let _ = tokio::task::spawn_blocking(move || writer.join()).await;
     outcome?;
@@ -93,7 +111,9 @@ impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
         ServerConfig::new(ServerCapabilities::builder().enable_prompts().enable_tools().build())
             .with_server_info(Implementation::new(env!("CARGO_PKG_NAME"), env!("CARGO_PKG_VERSION")))
-            .with_instructions(INSTRUCTIONS)
+            .with_instructions(
+                [INSTRUCTIONS, if self.listed == ToolSet::All { MORE_INSTRUCTIONS } else { "" }].concat(),
+            )
     }
 
     async fn list_prompts(
@@ -121,16 +141,25 @@ impl ServerHandler for Server {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        let described = |tool: &tools::Tool| {
+        let described = |tool: &tools::Tool, description, schema| {
             let hints = ToolAnnotations::new()
                 .read_only(tool.effect == Effect::Reads)
                 // No tool deletes a note or an event, and the log keeps the text that a write replaces.
                 .destructive(false)
                 .idempotent(tool.effect != Effect::WritesEachTime)
                 .open_world(false);
-            Tool::new(tool.name, tool.description, schema::published(&tool.schema)).annotate(hints)
+            Tool::new(tool.name, description, schema).annotate(hints)
         };
-        Ok(ListToolsResult::with_all_items(tools::ALL.iter().map(described).collect()))
+        let listed = match self.listed {
+            ToolSet::All => tools::ALL
+                .iter()
+                .map(|tool| described(tool, tool.description, schema::published(&tool.schema)))
+                .collect(),
+            ToolSet::Core => core_tools::listed()
+                .map(|(tool, description, schema)| described(tool, description, schema))
+                .collect(),
+        };
+        Ok(ListToolsResult::with_all_items(listed))
     }
 
     async fn call_tool(

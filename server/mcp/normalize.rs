@@ -7,7 +7,7 @@ use crate::model::Refusal;
 use crate::model::wording::{excerpt, list};
 
 /// For these an empty text is a value, and not a way to leave them out.
-const TEXTS: &[&str] = &["title", "goal", "description", "acceptance_criteria"];
+const TEXTS: &[&str] = &["title", "goal", "description", "acceptance_criteria", "folder"];
 /// A comma in one of these belongs to it, so a text stands for a list of one.
 const UNDIVIDED: &[&str] = &["checks", "paths", "options"];
 const MOST_IGNORED: usize = 20;

@@ -19,10 +19,11 @@ const ALL: &[Template] = &[
 Plan the work below with the agent-notes tools. If no goal is given, ask me for it.
 
 1. Read the code that it touches, and call get_context to see which workflows there are.
-2. Call create_agent_workflow with small tasks. Give each a goal, acceptance criteria that I can check, and depends_on. \
-Propose its checks, the shell commands that prove it, and its paths, the globs of the files that it will change.
-3. Advance the workflow to awaiting_plan_approval, tell me that it waits, and call wait_for_work with its name.
-4. If I reject it, answer my reason and remarks with revise_plan, advance it to draft, and submit it again.
+2. Call create_agent_workflow with small tasks and submit: true. Give each a goal, acceptance criteria that I can check, and \
+the tasks that it depends on. Propose its checks, the shell commands that prove it, and its paths, the globs of the files that \
+it will change.
+3. Tell me that it waits, and call wait_for_work with its name.
+4. If I reject it, answer my reason and remarks with revise_plan and submit: true.
 
 Start no task before I have approved the plan.",
     },
@@ -33,13 +34,13 @@ Start no task before I have approved the plan.",
         text: "\
 Do the next task with the agent-notes tools.
 
-1. Call get_next_item. Go on with what you hold; else call claim_item. If nothing is free, call wait_for_work.
-2. Read the task with get_context. If it has a rejection, its reason and remarks say what must change.
-3. Advance it to running, do the work, and commit it. Renew the claim before it expires.
-4. Write what you ran and saw into its evidence section with upsert_note, and advance it to review.
-5. Tell me that it waits. Take other work, or call wait_for_work with its name.
-
-For a work item, fill its missingNotes and move it with advance_item.",
+1. Call start_work. If its id is null, call wait_for_work. If it has a rejection, the reason and remarks say what must \
+change. If it has earlierWork or missingCommits, do what their message says first.
+2. Do the work. If a choice is mine to make, call ask_user and then wait_for_work. Record other work that you find with \
+create_item and foundIn, and leave it.
+3. Commit, and run the reply's `run` command in your shell if it has one.
+4. Call submit_work with what you ran and saw as evidence.
+5. Tell me that it waits. Call start_work again, or wait_for_work with its name.",
     },
 ];
 

@@ -9,6 +9,7 @@ use crate::ops::show::card::Card;
 use crate::ops::show::check::DiagnosticReply;
 use crate::ops::show::code::MissingCommit;
 use crate::ops::show::context::{Contents, Prose};
+use crate::ops::show::questions::Answer;
 
 /// What a write came to, with the note's name and what its next move still needs.
 #[derive(Serialize)]
@@ -101,6 +102,14 @@ pub enum Waited {
     Decision {
         #[serde(flatten)]
         note: Box<BriefCard>,
+        /// False for a note that does not wait, though nobody has decided on it.
+        decided: bool,
+    },
+    Answer {
+        id: String,
+        name: String,
+        #[serde(flatten)]
+        answer: Answer,
     },
     Work {
         items: Vec<BriefCard>,

@@ -42,7 +42,7 @@ fn generated<T: JsonSchema>() -> Value {
     schema
 }
 
-fn visit(schema: &mut Value, change: &dyn Fn(&mut Map<String, Value>)) {
+pub fn visit(schema: &mut Value, change: &dyn Fn(&mut Map<String, Value>)) {
     let Some(keywords) = schema.as_object_mut() else { return };
     change(keywords);
     if let Some(items) = keywords.get_mut("items") {

@@ -1,7 +1,6 @@
 //! One connection: who is calling, and what it has already been answered.
 
 use std::collections::{HashMap, VecDeque};
-use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Instant;
@@ -9,16 +8,16 @@ use std::time::Instant;
 use serde_json::{Map, Value};
 use tokio::sync::oneshot;
 
-use super::directory::{Directory, Served};
+use super::directory::Directory;
 use super::normalize::Normalizer;
+use super::served::Served;
 use super::tools::Tool;
 use super::transport::OpenCall;
 use crate::model::wording::{excerpt, list};
-use crate::model::{Actor, Connection, Reason, Refusal};
+use crate::model::{Actor, Reason, Refusal};
 use crate::note::RequestKey;
 use crate::ops::show::code::Caller;
 use crate::ops::write::{MEMORY, Request, results};
-use crate::vault::presence::Presence;
 
 /// An id that is used again for another call is another question.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -45,25 +44,22 @@ pub struct Session {
     served: Arc<Served>,
     /// Each call that waits holds a copy.
     waits: Arc<()>,
-    /// Tells this connection's claims from those of a namesake.
-    connection: Connection,
-    /// Held from the first request that another connection could take for its own.
-    presence: Option<Presence>,
     answers: HashMap<Question, Answer>,
     asked: VecDeque<(Instant, Question)>,
 }
 
 impl Session {
     pub fn new(root: PathBuf, caller: Caller) -> Session {
-        let connection = Connection(RandomState::new().hash_one(std::process::id()) as u32);
         Session {
             served: Arc::new(Served::new(root, caller)),
             waits: Arc::default(),
-            connection,
-            presence: None,
             answers: HashMap::new(),
             asked: VecDeque::new(),
         }
+    }
+
+    pub fn end(self) {
+        self.served.end();
     }
 
     /// The prefix is ours, so no client name or label can spell `user`.
@@ -71,7 +67,7 @@ impl Session {
         let name = format!("mcp:{}", excerpt(client));
         match label.map(str::trim).filter(|label| !label.is_empty()) {
             Some(label) => Actor::agent(&format!("{name} ({})", excerpt(label))),
-            None => Actor::Agent { name: name.into(), connection: Some(self.connection) },
+            None => Actor::Agent { name: name.into(), connection: Some(self.served.connection) },
         }
     }
 
@@ -133,10 +129,9 @@ impl Session {
             return answer.clone();
         }
         let connection = request.actor.connection();
-        if connection.is_some() && self.presence.is_none() {
-            self.presence = Presence::announce(self.connection)
-                .inspect_err(|error| tracing::warn!(%error, "cannot announce the connection"))
-                .ok();
+        // Another connection could take this request for its own.
+        if connection.is_some() {
+            self.served.announce();
         }
         request.key = Some(RequestKey { request_id, call: Some(call), connection });
         let answer = (tool.run)(directory, request, arguments, open);

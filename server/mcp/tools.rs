@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::directory::Directory;
 use super::transport::OpenCall;
-use super::{arguments, reading, schema, search, waiting, writing};
+use super::{arguments, reading, schema, search, waiting, working, writing};
 use crate::model::Refusal;
 use crate::ops::write::Request;
 
@@ -50,97 +50,98 @@ macro_rules! tool {
 pub static ALL: LazyLock<Vec<Tool>> = LazyLock::new(|| {
     vec![
         tool!(
+            working::start_work(StartWork),
+            WritesEachTime,
+            "Claim and start the next free task or item, or the one in name, and get all that is needed to do it. With title, \
+         make and start an item for a small fix. id is null if nothing is free."
+        ),
+        tool!(
+            working::submit_work(SubmitWork),
+            WritesEachTime,
+            "Hand the work that you hold to the user. First commit it, and run its checks with `agent-notes run ID`. \
+         Sent again, it replaces the submission."
+        ),
+        tool!(
+            working::ask_user(AskUser),
+            WritesOnce,
+            "Ask the user about the work that you hold, or the task, item or workflow in name. options are suggested answers. \
+         wait_for_work returns the answer."
+        ),
+        tool!(
             reading::get_next_item(GetNext),
             Reads,
-            "List the tasks and items that are free to start, rejected work first, and in `held` those that you have claimed. \
-         To take one, call claim_item. When nothing is free, the reply says why."
+            "List the free tasks and items, rejected work first, and in `held` your own."
         ),
         tool!(
             reading::get_context(GetContext),
             Reads,
-            "Read one note: its status, text, dependencies, required notes, latest events, and each move with what holds it back \
-         for you. For a workflow, also its tasks, paged. Without a name, list the workflows and folders of items."
+            "Read one note with its latest events and moves, and a workflow's tasks. Without a name, list the workflows."
         ),
         tool!(
             writing::claim_item(Claim),
             WritesEachTime,
-            "Claim a task or item so that no other agent moves it; a task becomes `claimed`. Without itemId, atomically claim the \
-         next free one. Call again with a new requestId to renew before claimExpiresAt, or with release to give it up."
-        ),
-        tool!(
-            writing::start_work(StartWork),
-            WritesEachTime,
-            "Claim and start the task or item in `name`, or make and start an item with `title`."
+            "Claim a task or item, or without itemId the next free one, and do not start it. Any write of yours renews the claim; \
+         release gives it up."
         ),
         tool!(
             writing::advance_agent_state(Advance),
             WritesOnce,
             "Move a workflow, task or run to a status. A task goes todo, ready, claimed, running, review, (approval) verified, done. \
-         A workflow goes draft, awaiting_plan_approval, (approval) ready, running, awaiting_review, (approval) \
-         awaiting_output_approval, (approval) done. A run goes queued, needs_approval, (approval) running, then succeeded or \
-         failed. A gate that the approval mode does not require may be skipped."
+         get_context lists the moves of any note."
         ),
         tool!(
             writing::approve_agent_gate(Approve),
             WritesEachTime,
-            "Approve a note that waits at a gate which the workflow's mode does not require. A required gate is the user's: tell \
-         them, then take other work or call wait_for_work."
+            "Approve at a gate that the workflow's mode does not require. A required gate is the user's."
         ),
         tool!(
             writing::reject_agent_gate(Reject),
             WritesOnce,
-            "Reject a note that waits at a gate, with a reason. It becomes `blocked`; a run becomes `cancelled`."
+            "Reject a note that waits at a gate, with a reason."
         ),
         tool!(
             writing::append_agent_event(AppendEvent),
             WritesEachTime,
-            "Add evidence or a remark to a note's log. It changes no status, except that the note's own …StatusChanged with a new \
-         status is carried out as that advance. Other state events are refused."
+            "Add a remark to a note's log. The note's own …StatusChanged is carried out as that advance."
         ),
-        tool!(
-            writing::upsert_note(UpsertNote),
-            WritesEachTime,
-            "Write one section of an item or task, replacing what it held: a required note from missingNotes, or `evidence` \
-         before you ask for review."
-        ),
+        tool!(writing::upsert_note(UpsertNote), WritesEachTime, "Write one section of an item or task."),
         tool!(
             writing::advance_item(AdvanceItem),
             WritesEachTime,
-            "Move a work item by a trigger. `start` goes queue, work, review, terminal, and needs the present phase's required notes; \
-         `complete` needs them all. On missing_notes, fill each with upsert_note and try again. Parents may follow."
+            "Move an item by a trigger. `start` goes queue, work, review, terminal, and needs the present phase's required notes; \
+         `complete` needs them all."
         ),
         tool!(
             writing::create_agent_workflow(CreateWorkflow),
             WritesOnce,
-            "Create a workflow with its task notes and logs, all or none; nothing is overwritten. It starts as `draft`: advance it to \
-         `awaiting_plan_approval` when the plan is ready for the user."
+            "Plan work of several steps, as a workflow with small tasks. Give each task criteria, checks (shell commands that prove it) \
+         and paths (globs of its files). submit sends the plan to the user."
         ),
         tool!(
             writing::add_agent_task(AddTask),
             WritesEachTime,
-            "Add a task to a workflow. It starts as `todo`."
+            "Add a task to a workflow."
         ),
         tool!(
             writing::revise_plan(RevisePlan),
             WritesEachTime,
-            "Change a plan, all or none: add, update, drop or reorder tasks. After the user has approved the plan, the ids in \
-         `changed` wait for their decision; other tasks go on."
+            "Change a plan, all or none. submit sends it to the user, also after a rejection. Once it is approved, the ids in \
+         `changed` wait for the user; other tasks go on."
         ),
         tool!(
             writing::update_item(UpdateItem),
             WritesEachTime,
-            "Change an item's title, description, type, tags, traits, parent or links."
+            "Change an item."
         ),
         tool!(
             writing::add_agent_run(AddRun),
             WritesEachTime,
-            "Record a command that you mean to run, as `queued`. Where the action gate is required, advance it to \
-         `needs_approval` and wait. Then run `agent-notes run ID` in your shell."
+            "Record a command. If the action gate is required, advance it to `needs_approval` and wait. Then run `agent-notes run ID`."
         ),
         tool!(
             writing::create_item(CreateItem),
             WritesEachTime,
-            "Create a work item in the role `queue`. The reply lists the notes that it needs before it can start."
+            "Record follow-up work for later, as an item."
         ),
         tool!(
             writing::create_work_tree(CreateTree),
@@ -152,20 +153,16 @@ pub static ALL: LazyLock<Vec<Tool>> = LazyLock::new(|| {
             WritesOnce,
             "Complete or cancel an item and all under it. The reply says what was skipped, and why."
         ),
-        tool!(
-            search::search_notes(SearchNotes),
-            Reads,
-            "Find notes, archived too, by words in titles, sections and logs."
-        ),
+        tool!(search::search_notes(SearchNotes), Reads, "Find notes by words or \"a phrase\"."),
         tool!(
             reading::check_notes(Check),
             Reads,
-            "List illegal states in the notes, errors first. Call it after any edit that was not made through these tools."
+            "List illegal states in the notes, as after an edit of your own."
         ),
         Tool {
             name: "wait_for_work",
-            description: "Wait, instead of polling. With a name, returns reason `decision` once that note no longer waits for one, with its \
- status and any rejection. Returns `work` once something is free (with a name: newly free), or else `timeout`: call again.",
+            description: "Wait, instead of polling. reason is `decision` once the note in name no longer waits, `answer`, `work` once something is \
+ newly free, or `timeout`: call again.",
             effect: Effect::Reads,
             waits: true,
             schema: schema::of::<arguments::Wait>(false),

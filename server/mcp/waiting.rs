@@ -12,9 +12,11 @@ use super::directory::Directory;
 use super::reading::{
     as_agent, {self},
 };
-use super::replies::{BriefCard, Waited};
+use super::replies::Waited;
 use super::transport::OpenCall;
+use crate::engine::activity::was_decided;
 use crate::engine::rework::rejected_change_of;
+use crate::index::NoteFile;
 use crate::model::{Kind, Refusal};
 use crate::ops::load::elsewhere::next_expiry;
 use crate::ops::load::{LoadedNote, Surface};
@@ -40,6 +42,10 @@ pub fn wait_for_work(
     }
     let decision = |directory: &Directory| decided(directory, request, named.as_deref()?, call.received);
 
+    // Whoever uses `start_work` must not be woken for rework that it would keep from them.
+    let code = || directory.caller().code(&directory.root, false)?.ok();
+    let worktree = directory.served.has_started_work().then(|| code()?.worktree);
+
     let alarm = &directory.served.alarm;
     let is_abandoned = Arc::new(AtomicBool::new(false));
     let (flag, own_alarm) = (is_abandoned.clone(), alarm.clone());
@@ -54,18 +60,25 @@ pub fn wait_for_work(
         let directory = &Directory::open(directory.served.clone(), request.actor.clone())?;
         // Watching comes before reading, so that no change falls between the two.
         directory.project();
-        if let Some(note) = decision(directory) {
-            return Ok(Waited::Decision { note });
+        if let Some(news) = decision(directory) {
+            return Ok(news);
         }
         let (work, is_wanted) = reading::among(directory, &given.among)?;
         let now = Timestamp::now();
-        let mut free = work.free(&request.actor, &is_wanted);
+        let held = work.held_by(&request.actor, now, |_| named.is_none());
+        if let Some(answer) = held.into_iter().find_map(|file| answered(directory, file)) {
+            return Ok(answer);
+        }
+        let mut free = match &worktree {
+            Some(worktree) => work.to_start(&request.actor, worktree.as_deref(), now, &is_wanted),
+            None => work.free(&request.actor, &is_wanted),
+        };
         let passed_over =
             passed_over.get_or_insert_with(|| free.iter().map(|file| file.path.to_path_buf()).collect());
         if free.iter().any(|file| !passed_over.iter().any(|path| **path == *file.path)) {
             // The decision that freed it may have come since the note was read.
-            if let Some(note) = decision(directory) {
-                return Ok(Waited::Decision { note });
+            if let Some(news) = decision(directory) {
+                return Ok(news);
             }
             free.truncate(WORK_SHOWN);
             return Ok(Waited::Work {
@@ -86,12 +99,7 @@ pub fn wait_for_work(
 }
 
 /// `None` while the note waits, and also while it cannot be read, as in the middle of a save.
-fn decided(
-    directory: &Directory,
-    request: &Request,
-    path: &Path,
-    since: Timestamp,
-) -> Option<Box<BriefCard>> {
+fn decided(directory: &Directory, request: &Request, path: &Path, since: Timestamp) -> Option<Waited> {
     let loaded = LoadedNote::at(directory, path).ok()?;
     let (group, file, _) = loaded.note().ok()?;
     // A workflow's review leads straight to its next gate, of which the agent must tell the user.
@@ -103,8 +111,16 @@ fn decided(
     {
         return None;
     }
+    if let Some(answer) = answered(directory, file) {
+        return Some(answer);
+    }
     let mut card =
         as_agent(directory, request, |viewer| reading::cards(group.index, &[file], viewer)).pop()?;
     card.0.rejection = card.0.rejection.or_else(|| rejected_change_of(&group, file).map(Rejection::from));
-    Some(Box::new(card))
+    Some(Waited::Decision { note: Box::new(card), decided: was_decided(&group, file) })
+}
+
+fn answered(directory: &Directory, file: &NoteFile) -> Option<Waited> {
+    let answer = file.note.fresh_answer().filter(|_| directory.shows(file))?.into();
+    Some(Waited::Answer { id: file.id().to_owned(), name: directory.name_of(&file.path), answer })
 }

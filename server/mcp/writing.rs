@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::arguments::{
     AddRun, AddTask, Advance, AdvanceItem, AppendEvent, Approve, Claim, CompleteTree, CreateItem, CreateTree,
-    CreateWorkflow, NamedNote, Reject, RevisePlan, StartWork, UpdateItem, UpsertNote, WriteOptions,
+    CreateWorkflow, NamedNote, Reject, RevisePlan, UpdateItem, UpsertNote, WriteOptions,
 };
 use super::reading;
 use crate::engine::claims::DEFAULT_SECONDS;
@@ -12,8 +12,10 @@ use crate::index::NoteFile;
 use crate::mcp::Refusal;
 use crate::mcp::directory::Directory;
 use crate::mcp::replies::Written;
+use crate::model::names::slug;
 use crate::model::schema::{SectionSpec, SectionSpecs};
 use crate::model::{Kind, Move, Trigger};
+use crate::ops::load::lookup::full_id_at;
 use crate::ops::show::code;
 use crate::ops::write;
 use crate::ops::write::claim::{ClaimAction, Claimed};
@@ -21,12 +23,12 @@ use crate::ops::write::remarks::NewEvent;
 use crate::ops::write::scaffold::{Created, NewItem, NewWorkflow};
 use crate::ops::write::sections::Placement;
 use crate::ops::write::{
-    Done, Moved, Request, Transaction, claim, remarks, revise, scaffold, sections, start,
+    Done, Moved, Request, Transaction, claim, remarks, revise, scaffold, sections, submit,
 };
 
-type Reply<T = Moved> = Result<Written<T>, Refusal>;
+pub(super) type Reply<T = Moved> = Result<Written<T>, Refusal>;
 
-const CLAIMABLE: &[Kind] = &[Kind::Task, Kind::Item];
+pub(super) const CLAIMABLE: &[Kind] = &[Kind::Task, Kind::Item];
 const MOST_NAMES: usize = 100;
 
 impl NamedNote {
@@ -41,12 +43,17 @@ impl WriteOptions {
     }
 }
 
-fn written<T>(directory: &Directory, path: &Path, needs: Option<SectionSpecs>, result: T) -> Written<T> {
+pub(super) fn written<T>(
+    directory: &Directory,
+    path: &Path,
+    needs: Option<SectionSpecs>,
+    result: T,
+) -> Written<T> {
     let missing_notes = needs.map(|needs| needs.iter().map(|spec| SectionSpec::clone(spec)).collect());
     Written { result, name: directory.name_of(path), written: None, missing_notes }
 }
 
-fn write(
+pub(super) fn write(
     directory: &Directory,
     path: &Path,
     work: impl Fn(&mut Transaction) -> Result<Moved, Refusal>,
@@ -167,9 +174,11 @@ fn require_task_or_item(file: &NoteFile) -> Result<(), Refusal> {
 }
 
 pub fn create_agent_workflow(directory: &Directory, request: Request, given: CreateWorkflow) -> Reply {
-    let CreateWorkflow { folder, workflow_id, title, goal, approval_mode: mode, tasks } = given;
-    let folder = directory.folder_to_write(&folder)?;
-    let new = NewWorkflow { id: Some(workflow_id), title, goal, mode, tasks: tasks.unwrap_or_default() };
+    let CreateWorkflow { folder, workflow_id: id, title, goal, approval_mode: mode, tasks, submit } = given;
+    // The tasks of two workflows have the same ids, and so may want the same file.
+    let folder = directory.folder_to_write(&folder.unwrap_or_else(|| slug(&title)))?;
+    let new =
+        NewWorkflow { id, title, goal, mode, tasks: tasks.unwrap_or_default(), submit: submit == Some(true) };
     Ok(created(directory, scaffold::create_workflow(directory, &folder, &new, &request)?))
 }
 
@@ -183,7 +192,20 @@ pub fn add_agent_task(directory: &Directory, request: Request, given: AddTask) -
 pub fn revise_plan(directory: &Directory, request: Request, given: RevisePlan) -> Reply {
     let path = directory.note(&given.name, None, &[Kind::Workflow])?;
     let request = given.options.onto(request);
-    write(directory, &path, |transaction| revise::revise_plan(transaction, &path, &given.revision, &request))
+    write(directory, &path, |transaction| {
+        if given.submit != Some(true) {
+            return revise::revise_plan(transaction, &path, &given.revision, &request);
+        }
+        let mut revised = Moved::default();
+        if !given.revision.is_empty() {
+            revised = revise::revise_plan(transaction, &path, &given.revision, &request)?;
+        }
+        if revised.replayed {
+            return Ok(revised);
+        }
+        let submitted = submit::submit_plan(transaction, &path, &request.actor)?;
+        Ok(Moved { added: revised.added, changed: revised.changed, ..submitted })
+    })
 }
 
 pub fn update_item(directory: &Directory, request: Request, given: UpdateItem) -> Reply {
@@ -202,8 +224,11 @@ pub fn add_agent_run(directory: &Directory, request: Request, given: AddRun) -> 
 
 pub fn create_item(directory: &Directory, request: Request, given: CreateItem) -> Reply {
     let folder = directory.folder_to_write(&given.folder.unwrap_or_default())?;
+    let found_in =
+        given.item.found_in.as_deref().map(|name| full_id_at(&directory.note(name, None, CLAIMABLE)?));
+    let item = NewItem { found_in: found_in.transpose()?, ..given.item };
     create_in_folder(directory, &folder, &request, |transaction| {
-        scaffold::add_item(transaction, &folder, &given.item, &request.actor)
+        scaffold::add_item(transaction, &folder, &item, &request.actor)
     })
 }
 
@@ -253,34 +278,11 @@ pub fn claim_item(directory: &Directory, request: Request, given: Claim) -> Repl
     Ok(with_missing_commits(directory, &path, claimed))
 }
 
-pub fn start_work(directory: &Directory, request: Request, given: StartWork) -> Reply<Claimed> {
-    let with_code = |path: &Path| Request { code: directory.caller().code(path, false), ..request.clone() };
-    let (path, claimed) = match (given.name, given.title) {
-        (Some(name), None) => {
-            let path = directory.note(&name, None, CLAIMABLE)?;
-            let request = with_code(&path);
-            let done = write::transact(directory, &path, None, |transaction| {
-                start::start(transaction, &path, &request)
-            })?;
-            (path, done.result)
-        }
-        (None, Some(title)) => {
-            let folder = directory.folder_to_write("")?;
-            let (item, request) = (NewItem { title, ..NewItem::default() }, with_code(&folder));
-            let start =
-                |transaction: &mut Transaction| start::start_new_item(transaction, &folder, &item, &request);
-            write::transact_in(directory, &folder, start)?.result
-        }
-        _ => {
-            return Err(Refusal::invalid(
-                "Give either the `name` of a task or item, or the `title` of a new item.",
-            ));
-        }
-    };
-    Ok(with_missing_commits(directory, &path, claimed))
-}
-
-fn with_missing_commits(directory: &Directory, path: &Path, mut claimed: Claimed) -> Written<Claimed> {
+pub(super) fn with_missing_commits(
+    directory: &Directory,
+    path: &Path,
+    mut claimed: Claimed,
+) -> Written<Claimed> {
     if claimed.owner.is_some() {
         claimed.note.missing_commits =
             code::advice_after(&claimed.note.status, directory, path, directory.caller()).missing_commits;

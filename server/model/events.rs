@@ -60,3 +60,10 @@ pub const PLAN_REVISED: &str = "PlanRevised";
 pub const SECTION_CHANGED: &str = "SectionChanged";
 pub const ARCHIVED: &str = "Archived";
 pub const UNARCHIVED: &str = "Unarchived";
+
+// The log knows these by their `gate`, since agents may have used the names for remarks of their own.
+pub const QUESTION_ASKED: &str = "QuestionAsked";
+pub const QUESTION_ANSWERED: &str = "QuestionAnswered";
+
+/// The reason with which a submission is withdrawn for a newer one.
+pub const REPLACED: &str = "Replaced by a new submission.";

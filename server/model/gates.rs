@@ -10,6 +10,8 @@ named_enum! {
         Review = "review",
         Release = "release",
         Change = "change",
+        Question = "question",
+        Close = "close",
     }
 }
 
@@ -173,8 +175,8 @@ impl Gate {
     pub fn subject(self) -> Option<Subject> {
         match self {
             Gate::Plan => Some(Subject::Plan),
-            Gate::Action | Gate::Review | Gate::Release => Some(Subject::Submission),
-            Gate::Change => None,
+            Gate::Action | Gate::Review | Gate::Release | Gate::Close => Some(Subject::Submission),
+            Gate::Change | Gate::Question => None,
         }
     }
 }

@@ -59,7 +59,10 @@ mod worktrees;
 
 pub use actor::{Actor, Connection};
 pub use codes::{Code, Severity};
-pub use events::{ARCHIVED, EventKind, PLAN_REVISED, SECTION_CHANGED, UNARCHIVED};
+pub use events::{
+    ARCHIVED, EventKind, PLAN_REVISED, QUESTION_ANSWERED, QUESTION_ASKED, REPLACED, SECTION_CHANGED,
+    UNARCHIVED,
+};
 pub use gates::{Gate, GateState, Gates, Mode, PlanChanges, Policy, Subject};
 pub use globs::Globs;
 pub use lifecycle::{Kind, Status};

@@ -90,6 +90,12 @@ impl<'a> Document<'a> {
         self.log_blocks().filter_map(|(_, block)| Some((block.span, self.event_in(block)?))).collect()
     }
 
+    /// The heading above each event that has one.
+    pub fn event_headings(&self) -> Vec<Span> {
+        let above = |(index, _): (usize, &Block)| self.outline.blocks.get(index.checked_sub(1)?);
+        self.log_blocks().filter_map(above).filter(|block| !block.is_code()).map(|block| block.span).collect()
+    }
+
     /// The whole JSON of each of `events`, with the keys that `Event` does not know.
     pub fn event_values(&self) -> Vec<serde_json::Value> {
         let value_in = |block: &Block| {

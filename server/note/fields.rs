@@ -102,6 +102,10 @@ fields! {
     Owner = "owner", Text, Optional, &[Task, Item] => owner: Option<CompactString>;
     /// Until when the owner's claim holds others back.
     ClaimExpiresAt = "claimExpiresAt", Time, Optional, &[Task, Item] => claim_expires: Option<Timestamp>;
+    /// The MCP server that renews the claim for as long as it runs.
+    ClaimServer = "claimServer", Text, Advisory, &[Task, Item] => claim_server: Option<CompactString>;
+    /// The task or item during which this one was found, as `WF001/T002` or `I003`.
+    FoundIn = "foundIn", Text, Advisory, &[Item] => found_in: Option<CompactString>;
     /// The schema in the config that names its required notes.
     ItemType = "itemType", Text, Vital, &[Task, Item] => item_type: Option<CompactString>;
     /// Labels. Without an `itemType`, the first that names a schema selects it.

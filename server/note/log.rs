@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use crate::model::resources::Lease;
 use crate::model::time::parse_time;
 use crate::model::{
-    Actor, Connection, EventKind, Gate, Kind, Mode, PLAN_REVISED, SECTION_CHANGED, Status, Trigger,
+    Actor, Connection, EventKind, Gate, Kind, Mode, PLAN_REVISED, REPLACED, SECTION_CHANGED, Status, Trigger,
 };
 use crate::note::json::{Json, Member, Source, find};
 use crate::note::lines::Span;
@@ -81,7 +81,7 @@ pub struct Details {
 /// The details that few events have. They are boxed apart, since an index holds every event.
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
 pub struct RareDetails {
-    /// Why it was rejected or dropped.
+    /// Why it was rejected, dropped or blocked.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<Box<str>>,
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
@@ -110,6 +110,14 @@ pub struct RareDetails {
     /// What an item leased on entering `work`.
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     pub leases: Box<[Lease]>,
+    /// What an agent asks the user.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub question: Option<Box<str>>,
+    /// The answers that it suggests.
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    pub options: Box<[String]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub answer: Option<Box<str>>,
 }
 
 static NO_RARE_DETAILS: LazyLock<RareDetails> = LazyLock::new(RareDetails::default);
@@ -203,11 +211,20 @@ impl LogEntry {
         let kind = EventKind::parse(&type_name);
         let is_about_note = string(members, "nodeId").is_none_or(|id| id == note_id);
         let details = find(members, "details").and_then(Json::members).unwrap_or_default();
+        let mut details = Details::read(&details, note_kind);
+        let reached = status.and_then(|status| note_kind.status(&status.string()?));
+        // The move that stops work has no reason but its summary.
+        if matches!(reached, Some(Status::Blocked | Status::Failed))
+            && kind == Some(EventKind::advance_of(note_kind))
+        {
+            let reason = details.rare().reason.clone().or_else(|| string(members, "summary").map(Into::into));
+            details.rare = RareDetails { reason, ..details.rare().clone() }.boxed();
+        }
         Some(LogEntry {
             kind,
             actor: Actor::logged_as(&actor.string()?),
             at: parse_time(&string(members, "at")?),
-            status: status.and_then(|status| note_kind.status(&status.string()?)),
+            status: reached,
             is_about_note,
             is_state_event: is_about_note && kind.is_some_and(|kind| kind.changes_status_of(note_kind)),
             is_decision: is_about_note
@@ -215,7 +232,7 @@ impl LogEntry {
                 && kind.is_some_and(EventKind::is_decision),
             is_edit: matches!(&*type_name, PLAN_REVISED | SECTION_CHANGED),
             withdrawn_by: None,
-            details: Details::read(&details, note_kind),
+            details,
             status_span: source.span(status.unwrap_or(event_type).inner()),
             actor_span: source.span(actor.inner()),
         })
@@ -228,6 +245,13 @@ impl LogEntry {
     /// An item that is resumed returns to where it was, and hands in nothing new.
     pub fn resumes(&self) -> bool {
         self.details.trigger == Some(Trigger::Resume)
+    }
+
+    /// An agent took its submission back only to make a newer one.
+    pub fn is_replacement(&self) -> bool {
+        self.is(EventKind::GateRejected)
+            && !self.actor.is_user()
+            && self.details.rare().reason.as_deref() == Some(REPLACED)
     }
 
     /// Whether both are readings of one event.
@@ -301,7 +325,12 @@ impl From<RareDetails> for Details {
 impl RareDetails {
     fn read(members: &[Member]) -> RareDetails {
         let text = |name| string(members, name);
+        let is_of_question = text("gate").is_some_and(|gate| gate == Gate::Question.name());
+        let of_question = if is_of_question { members } else { &[] };
         RareDetails {
+            question: string(of_question, "question").map(Into::into),
+            options: list(of_question, "options"),
+            answer: string(of_question, "answer").map(Into::into),
             remarks: list(members, "remarks"),
             leases: list(members, "leases"),
             changes: list(members, "changes"),

@@ -129,9 +129,11 @@ impl Note {
         self.submission()?.details.code.as_deref()
     }
 
-    /// Where its code stood at the last move that recorded that.
+    /// Where its code stood at the last move, or takeover, that recorded that.
     pub fn last_code(&self) -> Option<&CodeState> {
-        self.state_events().rev().find_map(|(_, event)| event.details.code.as_deref())
+        let mut steps =
+            self.log.iter().rev().filter(|event| event.is_state_event || event.is(EventKind::ClaimTaken));
+        steps.find_map(|event| event.details.code.as_deref())
     }
 
     pub fn fatal_defect(&self) -> Option<&Defect> {
@@ -175,7 +177,9 @@ impl Note {
 
     /// The last rejection, unless an approval came after it.
     pub fn rejection(&self) -> Option<&LogEntry> {
-        let (_, last) = self.decisions().rfind(|(_, event)| !event.is(EventKind::ApprovalConfirmed))?;
+        let is_verdict =
+            |event: &LogEntry| !event.is(EventKind::ApprovalConfirmed) && !event.is_replacement();
+        let (_, last) = self.decisions().rfind(|(_, event)| is_verdict(event))?;
         last.kind.is_some_and(EventKind::is_rejection).then_some(last)
     }
 

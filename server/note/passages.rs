@@ -76,7 +76,7 @@ impl Document<'_> {
         let is_own = EventKind::parse(&kind).is_some() || [PLAN_REVISED, SECTION_CHANGED].contains(&&*kind);
         let is_written = |detail: &&Member| match &*detail.name {
             "reason" | "remarks" => true,
-            "requestId" | "call" | "connection" => false,
+            "requestId" | "call" | "connection" | "gate" => false,
             // The details of any other event are its author's.
             _ => !is_own,
         };

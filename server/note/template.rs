@@ -1,6 +1,6 @@
 //! The text of new headings, metadata and events.
 
-use serde::Serialize;
+use serde_json::{Value, json};
 
 use super::json::embed;
 use super::prose;
@@ -20,9 +20,8 @@ pub fn gap(form: Form) -> &'static str {
     if form == Form::Html { "\n" } else { "\n\n" }
 }
 
-fn json_block(value: &impl Serialize, form: Form) -> String {
-    let json =
-        embed(&serde_json::to_string_pretty(value).expect("JSON values always serialize"), form, false);
+fn json_block(json: &str, form: Form) -> String {
+    let json = embed(json, form, false);
     match form {
         Form::Markdown => format!("```json\n{json}\n```"),
         Form::Html => format!("<pre><code class=\"language-json\">{json}\n</code></pre>"),
@@ -31,12 +30,30 @@ fn json_block(value: &impl Serialize, form: Form) -> String {
 
 pub fn event(event: &Event, form: Form) -> String {
     let rule = if form == Form::Html { "<hr>" } else { "---" };
-    [rule.to_owned(), heading(2, &format!("Event {}", event.kind), form), json_block(event, form)]
-        .join(gap(form))
+    [
+        rule.to_owned(),
+        heading(2, &format!("Event {}", event.kind), form),
+        json_block(&one_line(&json!(event)), form),
+    ]
+    .join(gap(form))
 }
 
-pub fn metadata(fields: &serde_json::Value, form: Form) -> String {
-    [heading(2, "Agent Metadata", form), json_block(fields, form)].join(gap(form))
+/// With a space after each `:` and `,`, so that an editor can wrap it.
+fn one_line(value: &Value) -> String {
+    match value {
+        Value::Array(elements) => {
+            format!("[{}]", elements.iter().map(one_line).collect::<Vec<_>>().join(", "))
+        }
+        Value::Object(members) => {
+            let member = |(key, value)| format!("{}: {}", json!(key), one_line(value));
+            format!("{{{}}}", members.iter().map(member).collect::<Vec<_>>().join(", "))
+        }
+        _ => value.to_string(),
+    }
+}
+
+pub fn metadata(fields: &Value, form: Form) -> String {
+    [heading(2, "Agent Metadata", form), json_block(&format!("{fields:#}"), form)].join(gap(form))
 }
 
 /// The heading for a required note: `task-scope` gives `Task scope`.

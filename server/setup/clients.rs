@@ -74,7 +74,7 @@ fn add_server(
     extra: (&str, CstInputValue),
 ) -> Result<(), String> {
     let servers = json::object(root, key)?;
-    let arguments = CstInputValue::from(entry.arguments.clone());
+    let arguments = CstInputValue::from(entry.arguments());
     if servers.get(SERVER).is_none() {
         servers
             .append(SERVER, json::members([("command", SERVER.into()), ("args", arguments), extra]).into());
@@ -82,10 +82,8 @@ fn add_server(
     }
     let own = json::object(&servers, SERVER)?.get("args");
     let found = own.as_ref().and_then(|own| serde_json::from_value(own.to_serde_value()?).ok());
-    if entry.replaces(found)
-        && let Some(own) = own
-    {
-        own.set_value(arguments);
+    if let Some((arguments, own)) = entry.replacement_for(found).zip(own) {
+        own.set_value(arguments.into());
     }
     Ok(())
 }

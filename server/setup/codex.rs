@@ -18,13 +18,12 @@ pub fn with_server(text: &str, entry: &ServerEntry) -> Result<String, String> {
     }
     let server = servers.get_mut(SERVER).and_then(Item::as_table_like_mut);
     let server = server.ok_or(format!("`{SERVERS}.{SERVER}` is not a table"))?;
-    let wanted = value(Array::from_iter(&entry.arguments));
     if is_new {
         server.insert("command", value(SERVER));
-        server.insert("args", wanted);
+        server.insert("args", value(Array::from_iter(entry.arguments())));
         server.insert("tool_timeout_sec", value(i64::from(TOOL_TIMEOUT_SECONDS)));
-    } else if entry.replaces(arguments_of(server)) {
-        server.insert("args", wanted);
+    } else if let Some(arguments) = entry.replacement_for(arguments_of(server)) {
+        server.insert("args", value(Array::from_iter(arguments)));
     } else {
         return Ok(text.to_owned());
     }

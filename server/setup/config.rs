@@ -59,6 +59,9 @@ notes_dir: {folder}
 # The gates that only you can approve, whatever mode a workflow names. The third is `action`, for commands.
 required_gates: [plan, review]
 
+# An item, such as a small fix outside any plan, ends only with your approval too.
+items_need_approval: true
+
 # shared: all git worktrees use the notes of the main one. branch: each has its own, and they merge with the code.
 worktrees: {worktrees}
 

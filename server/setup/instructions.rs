@@ -18,11 +18,14 @@ fn block(folder: &str) -> String {
 They are notes in `{folder}/`. Change them with the tools of the `agent-notes` MCP server. Never edit a status, a mode, a log
 or the config.
 
-- To plan: `create_agent_workflow` with its tasks, then `advance_agent_state` to `awaiting_plan_approval`.
-- To work: `get_next_item`, `claim_item` and `get_context`. Advance the task to `running`, do it, commit, record the
-  evidence with `upsert_note`, and advance it to `review`.
-- Only the user approves a required gate. Tell them what waits, then take other work or call `wait_for_work`.
-- A rejected task comes back first from `get_next_item`, with the reason. Claim it and rework it.
+- Before you change code, call `start_work`. It gives you the next task, or with a `title` a new item for a small fix.
+  If the reply has a `rejection`, `earlierWork` or `missingCommits`, deal with those first.
+- When you are done, commit, run the reply's `run` command if it has one, and call `submit_work` with your evidence.
+- If a choice is the user's, or the task cannot be done as written, call `ask_user` and then `wait_for_work`. Do not guess.
+- Leave other problems that you find alone, and record each with `create_item` and `foundIn`.
+- Plan work of several steps first: `create_agent_workflow` with its tasks and `submit: true`. After a rejection, or when
+  the plan must change, call `revise_plan` with `submit: true`.
+- Only the user approves. Tell them what waits, then call `start_work` again or `wait_for_work`. Rejected work comes back first.
 
 {END}"
     )

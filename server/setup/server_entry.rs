@@ -10,26 +10,49 @@ pub const SERVER: &str = "agent-notes";
 /// A minute more than the longest `wait_for_work`.
 pub const TOOL_TIMEOUT_SECONDS: u32 = 660;
 
+const CORE_TOOLS: [&str; 2] = ["--tools", "core"];
+
 /// The server's entry in one client's file.
 pub struct ServerEntry {
-    pub arguments: Vec<String>,
-    /// As the last run wrote them, if that was for another folder.
-    former_arguments: Option<Vec<String>>,
+    folder: String,
+    /// As the last run wrote it.
+    former_folder: Option<String>,
     pub is_users_own: Cell<bool>,
 }
 
 impl ServerEntry {
     pub fn new(setup: &Setup, prefix: &str) -> ServerEntry {
-        let of =
-            |folder: &String| vec!["mcp".to_owned(), "--notes-dir".to_owned(), format!("{prefix}{folder}")];
-        let former_arguments = setup.former_folder.as_ref().filter(|former| **former != setup.folder).map(of);
-        ServerEntry { arguments: of(&setup.folder), former_arguments, is_users_own: Cell::new(false) }
+        let spelled = |folder: &String| format!("{prefix}{folder}");
+        ServerEntry {
+            folder: spelled(&setup.folder),
+            former_folder: setup.former_folder.as_ref().map(spelled),
+            is_users_own: Cell::new(false),
+        }
     }
 
-    /// Whether the arguments in the file are those of the last run. Any others are the user's, and stay.
-    pub fn replaces(&self, found: Option<Vec<String>>) -> bool {
-        let is_outdated = found.is_some() && found == self.former_arguments;
-        self.is_users_own.set(!is_outdated && found.as_ref() != Some(&self.arguments));
-        is_outdated
+    /// For a new entry.
+    pub fn arguments(&self) -> Vec<String> {
+        ["mcp", "--notes-dir", &self.folder].into_iter().chain(CORE_TOOLS).map(str::to_owned).collect()
+    }
+
+    /// What takes the place of the arguments in the file, if an earlier run wrote them for another folder. Any
+    /// others stay, and so does the choice of tools.
+    pub fn replacement_for(&self, found: Option<Vec<String>>) -> Option<Vec<String>> {
+        let mut found = found.unwrap_or_default();
+        let names = |folder: &String| match &found[..] {
+            [command, flag, named, rest @ ..] => {
+                [command, flag] == ["mcp", "--notes-dir"]
+                    && named == folder
+                    && rest.first().is_none_or(|flag| flag == "--tools")
+            }
+            _ => false,
+        };
+        let (is_current, is_former) = (names(&self.folder), self.former_folder.as_ref().is_some_and(names));
+        self.is_users_own.set(!is_current && !is_former);
+        if is_current || !is_former {
+            return None;
+        }
+        found[2].clone_from(&self.folder);
+        Some(found)
     }
 }

@@ -9,6 +9,7 @@ use std::{fs, io};
 use crate::model::Connection;
 
 const PREFIX: &str = "agent-notes-connection-";
+const KEPT_FOR: Duration = Duration::from_secs(24 * 60 * 60);
 
 pub struct Presence {
     path: PathBuf,
@@ -36,14 +37,21 @@ impl Drop for Presence {
 }
 
 pub fn is_connected(connection: Connection) -> bool {
-    let path = path_of(connection);
-    // Opening a pipe would block for good.
-    path.is_file()
-        && File::open(path)
-            .is_ok_and(|file| matches!(file.try_lock_shared(), Err(fs::TryLockError::WouldBlock)))
+    is_running(connection) == Some(true)
 }
 
-/// A server that is killed leaves its file. A young one may belong to a server that is about to lock it.
+/// `None` where there is no file to tell by: the server may have another temporary folder.
+pub fn is_running(connection: Connection) -> Option<bool> {
+    // Opening a pipe would block for good.
+    let file = File::open(Some(path_of(connection)).filter(|path| path.is_file())?).ok()?;
+    match file.try_lock_shared() {
+        Ok(()) => Some(false),
+        Err(fs::TryLockError::WouldBlock) => Some(true),
+        Err(fs::TryLockError::Error(_)) => None,
+    }
+}
+
+/// A server that is killed leaves its file, which tells others that its claims have ended.
 fn remove_leftovers() {
     for entry in fs::read_dir(std::env::temp_dir()).into_iter().flatten().flatten() {
         let name = entry.file_name();
@@ -56,7 +64,7 @@ fn remove_leftovers() {
             .and_then(|metadata| metadata.modified())
             .ok()
             .and_then(|made| made.elapsed().ok());
-        if age.is_some_and(|age| age > Duration::from_secs(60)) && !is_connected(connection) {
+        if age.is_some_and(|age| age > KEPT_FOR) && !is_connected(connection) {
             let _ = fs::remove_file(entry.path());
         }
     }

@@ -8,7 +8,7 @@ const TASK: &str = "plan/task-T001-work.md";
 fn every_tool_is_described_and_every_write_takes_a_request_id() {
     let vault = Vault::empty();
     let tools = Agent::start(&vault).request("tools/list", json!({}))["tools"].clone();
-    assert_eq!(column(&tools, "name").len(), 21);
+    assert_eq!(column(&tools, "name").len(), 23);
     for tool in tools.as_array().unwrap() {
         let takes_id = tool["inputSchema"]["properties"]["requestId"].is_object();
         assert_eq!(takes_id, tool["annotations"]["readOnlyHint"] == false, "{tool}");

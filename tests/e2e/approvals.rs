@@ -109,8 +109,12 @@ fn a_review_covers_the_evidence_until_the_work_is_taken_up_again() {
         team.walk("T001", &["blocked", "running"]);
         write(&mut team, "All tests pass");
         assert_eq!(vault.faults(), CLEAN);
-        let entered = vault.blocks("plan/reviews-WF001.md");
-        assert_eq!(column(&json!(entered[1..]), "type"), ["GateApproved", "GateApproved", "ChangeRejected"]);
+        let entered = vault.read("plan/reviews-WF001.md");
+        assert_has(
+            &entered,
+            &["user approved WF001", "user approved T001", "user rejected a change to T001"],
+        );
+        assert_eq!(entered.matches(" UTC: ").count(), 3);
     }
 }
 

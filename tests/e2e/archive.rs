@@ -93,3 +93,18 @@ fn the_inbox_is_short_and_starts_with_what_is_urgent() {
     assert_eq!(column(&vault.json(&["inbox", "--json"])["ready"], "id").len(), 13);
     assert_has(vault.ok(&["board"]), &["Outage  high priority"]);
 }
+
+#[test]
+fn an_item_takes_its_finished_children_along_and_brings_them_back() {
+    let vault = Vault::empty();
+    vault.ok(&["new", "item", "Parent"]);
+    for parent in ["I001", "I002", "I001"] {
+        vault.ok(&["new", "item", "Child", "--parent", parent]);
+    }
+    ["I003", "I001"].iter().for_each(|id| vault.walk(id, &["cancel"]));
+    let marks = || ["I001", "I002", "I003", "I004"].map(|id| vault.metadata(id)["archived"] == true);
+    vault.ok(&["archive", "I001"]);
+    assert_eq!(marks(), [true, true, true, false]);
+    vault.ok(&["archive", "I001", "--undo"]);
+    assert_eq!(marks(), [false; 4]);
+}

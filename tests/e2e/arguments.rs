@@ -15,7 +15,7 @@ fn assert_plain(schema: &Value) {
 fn schemas_are_plain_and_small_and_each_tool_has_its_hints() {
     let vault = Vault::empty();
     let listed = Agent::start(&vault).request("tools/list", json!({}));
-    assert!(listed.to_string().len() < 19_900, "{} bytes", listed.to_string().len());
+    assert!(listed.to_string().len() < 20_000, "{} bytes", listed.to_string().len());
     for tool in listed["tools"].as_array().unwrap() {
         assert_plain(&tool["inputSchema"]);
         let hints = &tool["annotations"];

@@ -339,10 +339,7 @@ fn a_branch_or_a_commit_from_a_note_is_never_an_option() {
     let project = Project::started();
     let commit = project.commit("work", "first.rs", "first\n");
     project.submit();
-    project.write(
-        "T001",
-        project.read("T001").replace("\"task\",\n    \"commit", "\"--output=x\",\n    \"commit"),
-    );
+    project.write("T001", project.read("T001").replace("\"task\", \"commit", "\"--output=x\", \"commit"));
     assert_has(project.diff(&[]), &["The branch `--output=x` was deleted", "+first"]);
     for forged in ["--output=x", "main"] {
         project.replace("T001", &commit, forged);

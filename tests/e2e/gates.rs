@@ -171,7 +171,7 @@ fn in_a_workflow_that_is_over_nothing_starts_or_waits() {
         assert_eq!(free(&mut agent), CLEAN);
         assert_eq!(
             vault.json(&["inbox", "--json"]),
-            json!({ "waiting": [], "ready": [], "stuck": [], "unmerged": [] })
+            json!({ "waiting": [], "ready": [], "stuck": [], "inProgress": [], "unmerged": [] })
         );
         assert_eq!(vault.json(&["board", "--format", "json"])["boards"][0]["waiting"], 0);
         assert_has(vault.run(&["check"]).stdout, &["0 decisions waiting"]);

@@ -178,7 +178,7 @@ fn a_session_starts_with_the_open_work_of_the_notes_folder() {
         vault.ok(&["new", "item", "Chore", "--folder", "notes/chores"]);
     }
     let context = start()["additionalContext"].to_string();
-    assert_has(&context, &["Waiting", "WF001/T002 Search box (review)", "claim_item", " more"]);
+    assert_has(&context, &["Waiting", "WF001/T002 Search box (review)", "start_work", " more"]);
     assert_eq!(context.matches("T002").count(), 1);
 }
 

@@ -56,7 +56,10 @@ fn a_new_repository_is_set_up_once() {
     assert_eq!(vault.read("CLAUDE.md"), "@AGENTS.md\n");
     assert_has(vault.read(CODEX), &["[mcp_servers.agent-notes]", "tool_timeout_sec = 660"]);
     let arguments = |name, key: &str| json_of(&vault, name)[key]["agent-notes"]["args"].clone();
-    assert_eq!(arguments(".mcp.json", "mcpServers"), json!(["mcp", "--notes-dir", "notes"]));
+    assert_eq!(
+        arguments(".mcp.json", "mcpServers"),
+        json!(["mcp", "--notes-dir", "notes", "--tools", "core"])
+    );
     assert_eq!(arguments(".gemini/settings.json", "mcpServers")[2], "notes");
     assert_eq!(arguments(".cursor/mcp.json", "mcpServers")[2], "${workspaceFolder}/notes");
     assert_eq!(arguments(".vscode/mcp.json", "servers")[2], "${workspaceFolder}/notes");
@@ -189,7 +192,7 @@ fn another_folder_replaces_the_one_of_the_last_run() {
     vault.append("AGENTS.md", "\nBe brief.\n");
     vault.ok(&["init", "--folder", "./plans/"]);
     for name in [".mcp.json", CODEX, ".cursor/mcp.json", ".gemini/settings.json", ".vscode/mcp.json"] {
-        assert_has(vault.read(name), &["plans\"]"]);
+        assert_has(vault.read(name), &["plans\", \"--tools"]);
     }
     assert!(
         vault.read("AGENTS.md").ends_with("end -->\n\nBe brief.\n")

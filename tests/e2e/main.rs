@@ -3,6 +3,8 @@
 #![allow(clippy::unwrap_used, reason = "a test fails by panicking")]
 
 mod access_policy;
+#[cfg(unix)]
+mod agent_loop;
 mod agents;
 mod approval_walks;
 mod approvals;
@@ -15,6 +17,7 @@ mod cascades;
 #[cfg(unix)]
 mod checks;
 mod clients;
+mod closing;
 #[cfg(unix)]
 mod code_gate;
 #[cfg(unix)]
@@ -45,6 +48,7 @@ mod one_project;
 mod orchestrator;
 mod paths;
 mod priorities;
+mod questions;
 mod replies;
 mod report;
 mod review_display;

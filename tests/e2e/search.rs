@@ -122,3 +122,29 @@ fn an_editor_searches_its_buffers() {
     assert_eq!(reply["results"][0]["line"], 10);
     assert_eq!(editor.ask("agentNotes/search", json!({ "query": "" }))["total"], 0);
 }
+
+#[test]
+fn quotes_make_a_phrase_and_a_wrapped_line_parts_no_japanese_word() {
+    for vault in FORMS.map(Vault::of_form) {
+        let mut agent = Agent::start(&vault);
+        for text in [
+            "Retry on connection\nrefused. 列の名\n前を確かめる",
+            "The connection pool refused a 5\" disk. 名 前",
+        ] {
+            agent.call("create_item", json!({ "title": "Work", "description": text }));
+        }
+        for (query, ids) in [
+            ("\"connection refused\"", &["I001"][..]),
+            ("retry “Connection  refused”", &["I001"]),
+            ("connection refused", &["I001", "I002"]),
+            ("5\"", &["I002"]),
+            ("名前", &["I001"]),
+        ] {
+            assert_eq!(
+                column(&agent.call("search_notes", json!({ "query": query }))["results"], "id"),
+                ids,
+                "{query}"
+            );
+        }
+    }
+}

@@ -7,13 +7,16 @@ use crate::cli::terminal::shown;
 use crate::model::time::spell_time;
 use crate::model::{Gate, Kind};
 use crate::note::Remark;
+use crate::ops::show::checks::CheckSummary;
 use crate::ops::show::report::{
-    AgentCounts, BoardReport, Counts, Outcome, {self},
+    AgentCounts, BoardReport, Counts, Outcome, WorkReport, {self},
 };
 
 #[derive(Serialize)]
 pub struct JsonReport<'a> {
     since: Option<String>,
+    /// Each note once. The lists below hold what happened, so a task is in `approved` and in `finished`.
+    work: Vec<Work<'a>>,
     finished: Vec<Entry<'a>>,
     cancelled: Vec<Entry<'a>>,
     approved: Vec<Entry<'a>>,
@@ -36,6 +39,8 @@ struct Entry<'a> {
     at: Option<String>,
     agent: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    worktree: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     decided_by: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     gate: Option<Gate>,
@@ -47,6 +52,17 @@ struct Entry<'a> {
     remarks: &'a [Remark],
     #[serde(skip_serializing_if = "Option::is_none")]
     waiting_seconds: Option<i64>,
+}
+
+#[derive(Serialize)]
+struct Work<'a> {
+    #[serde(flatten)]
+    entry: Entry<'a>,
+    outcome: Outcome,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    checks: Option<&'a CheckSummary>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    merged: Option<bool>,
 }
 
 #[derive(Serialize)]
@@ -86,8 +102,15 @@ impl<'a> JsonReport<'a> {
             counts: board.counts,
         };
         let unmerged = report.boards.iter().flat_map(|board| &board.unmerged);
+        let work = |own: &'a WorkReport| Work {
+            entry: Entry::new(&own.last, now),
+            outcome: own.last.outcome,
+            checks: own.checks.as_ref(),
+            merged: own.is_merged,
+        };
         JsonReport {
             since: since.map(spell_time),
+            work: report.boards.iter().flat_map(|board| &board.work).map(work).collect(),
             finished: list(&[Outcome::Finished]),
             cancelled: list(&[Outcome::Cancelled, Outcome::Dropped]),
             approved: list(&[Outcome::Approved]),
@@ -113,6 +136,7 @@ impl<'a> Entry<'a> {
             workflow_id: file.workflow_id(),
             at: entry.at.map(spell_time),
             agent: entry.agent,
+            worktree: entry.worktree,
             decided_by: entry.decided_by,
             gate: entry.gate,
             task: entry.task,

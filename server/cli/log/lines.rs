@@ -1,6 +1,7 @@
 //! The report for a person. Whatever comes from a note passes through `Markup::text`.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::fmt::Write as _;
 
 use jiff::{Timestamp, ZonedDateTime};
@@ -8,7 +9,7 @@ use rayon::prelude::*;
 
 use crate::cli::terminal::{BOLD, count, harmless, shown};
 use crate::note::{Form, prose};
-use crate::ops::show::report::{AgentCounts, BoardReport, Counts, Entry, Outcome, Report};
+use crate::ops::show::report::{AgentCounts, BoardReport, Counts, Entry, Outcome, Report, WorkReport};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Markup {
@@ -46,10 +47,24 @@ pub fn write(report: &Report, since: Option<Timestamp>, now: &ZonedDateTime, mar
     }
     let boards: String = report.boards.par_iter().map(|board| board_section(board, now, markup)).collect();
     let agents: String =
-        report.agents.iter().map(|(name, counts)| agent_line(name, counts, markup)).collect();
+        by_agent(report).iter().map(|(name, counts)| agent_line(name, counts, markup)).collect();
     let by_agent =
         if agents.is_empty() { String::new() } else { format!("\n{}", markup.heading(2, "By agent")) };
     format!("{}\n{boards}{by_agent}{agents}", title.trim_end())
+}
+
+/// Unlike the JSON, this tells agents of one name apart by their worktrees.
+fn by_agent(report: &Report) -> BTreeMap<String, AgentCounts> {
+    let mut agents: BTreeMap<_, AgentCounts> = BTreeMap::new();
+    for work in report.boards.iter().flat_map(|board| &board.work) {
+        work.agent()
+            .into_iter()
+            .for_each(|agent| agents.entry(agent).or_default().work.add(work.last.outcome));
+        for decider in work.decisions.iter().filter_map(|entry| entry.decided_by) {
+            agents.entry(decider.to_owned()).or_default().decided += 1;
+        }
+    }
+    agents
 }
 
 fn local(time: Timestamp, now: &ZonedDateTime) -> String {
@@ -66,8 +81,9 @@ fn board_section(board: &BoardReport, now: &ZonedDateTime, markup: Markup) -> St
     totals.extend((!board.unmerged.is_empty()).then(|| format!("{} not merged", board.unmerged.len())));
     let heading = format!("{}: {}", markup.text(name.trim()), totals.join(", "));
     let mut section = format!("\n{}", markup.heading(2, &heading));
-    board.entries.iter().for_each(|entry| write_entry(&mut section, entry, now, markup));
-    for file in &board.unmerged {
+    board.work.iter().for_each(|work| write_work(&mut section, work, now, markup));
+    let is_listed = |file| board.work.iter().any(|work| work.last.file.is_same(file));
+    for file in board.unmerged.iter().filter(|file| !is_listed(file)) {
         let _ = writeln!(
             section,
             "{}not merged: {} {}",
@@ -79,8 +95,8 @@ fn board_section(board: &BoardReport, now: &ZonedDateTime, markup: Markup) -> St
     section
 }
 
-fn write_entry(out: &mut String, entry: &Entry, now: &ZonedDateTime, markup: Markup) {
-    let (bullet, inner_bullet) = markup.bullets();
+fn write_work(out: &mut String, work: &WorkReport, now: &ZonedDateTime, markup: Markup) {
+    let (entry, bullet) = (&work.last, markup.bullets().0);
     let when = match (entry.outcome, entry.seconds_waited(now.timestamp())) {
         (Outcome::Waiting, Some(seconds)) => format!("waiting for {}", length_of(seconds)),
         (outcome, _) => match entry.at {
@@ -90,25 +106,39 @@ fn write_entry(out: &mut String, entry: &Entry, now: &ZonedDateTime, markup: Mar
     };
     let (id, title) = (markup.text(entry.file.id()), markup.text(&entry.file.note.node.title));
     let _ = write!(out, "{bullet}{when}: {id} {title}");
+    let verdict = work.decisions.last().filter(|_| entry.outcome != Outcome::Waiting);
     let facts = [
-        ("gate ", entry.gate.map(|gate| gate.name())),
-        ("task ", entry.task),
-        ("by ", entry.decided_by),
-        (if entry.decided_by.is_some() { "work of " } else { "by " }, entry.agent),
+        entry.gate.map(|gate| format!("gate {gate}")),
+        work.agent().map(|agent| format!("by {agent}")),
+        verdict.and_then(|last| Some(format!("{} by {}", last.outcome, last.decided_by?))),
+        work.checks.as_ref().map(|checks| checks.text.clone()),
+        work.is_merged.map(|is_merged| if is_merged { "merged" } else { "not merged" }.to_owned()),
     ];
-    let mut opening = " (";
-    for (label, value) in facts.into_iter().filter_map(|(label, value)| Some((label, value?))) {
-        let _ = write!(out, "{opening}{label}{}", markup.text(value));
-        opening = ", ";
+    let facts: Vec<_> = facts.iter().flatten().map(|fact| markup.text(fact)).collect();
+    let _ = if facts.is_empty() { writeln!(out) } else { writeln!(out, " ({})", facts.join(", ")) };
+    for own in work.decisions.iter().chain(entry.decided_by.is_none().then_some(entry)) {
+        write_words(out, own, own.at != entry.at && own.outcome == Outcome::Rejected, now, markup);
     }
-    out.push_str(if opening == ", " { ")\n" } else { "\n" });
-    if let Some(reason) = entry.reason {
-        let _ = writeln!(out, "{inner_bullet}Reason: {}", markup.text(reason));
+}
+
+fn write_words(
+    out: &mut String,
+    entry: &Entry,
+    is_earlier_rejection: bool,
+    now: &ZonedDateTime,
+    markup: Markup,
+) {
+    let bullet = markup.bullets().1;
+    let reason = entry.reason.map(|reason| format!("Reason: {}", markup.text(reason)));
+    let time = entry.at.filter(|_| is_earlier_rejection).map(|at| format!("Rejected {}.", local(at, now)));
+    let line: Vec<_> = time.into_iter().chain(reason).collect();
+    if !line.is_empty() {
+        let _ = writeln!(out, "{bullet}{}", line.join(" "));
     }
     for remark in entry.remarks {
         let about = remark.task.clone().or_else(|| remark.quote());
         let about = about.map(|about| format!(" on {}", markup.text(&about))).unwrap_or_default();
-        let _ = writeln!(out, "{inner_bullet}Remark{about}: {}", markup.text(&remark.text));
+        let _ = writeln!(out, "{bullet}Remark{about}: {}", markup.text(&remark.text));
     }
 }
 

@@ -63,6 +63,8 @@ impl Reader<'_> {
         config.check_seconds = self.seconds(top, root::CHECK_TIMEOUT);
         config.code_needs_task =
             get(top, root::CODE_NEEDS_TASK).and_then(|value| self.truth(value)) == Some(true);
+        config.items_need_approval =
+            get(top, root::ITEMS_NEED_APPROVAL).and_then(|value| self.truth(value)) == Some(true);
         self.check_keys(top, Shape::Object(root::KEYS));
         config
     }

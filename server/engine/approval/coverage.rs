@@ -131,7 +131,8 @@ impl<'a> Group<'a> {
         if !file.note.is(Kind::Workflow) {
             return self.later_code(file).map(|code| xxhash_rust::xxh3::xxh3_64(code.commit.as_bytes()));
         }
-        let gate = self.gate_to_decide(file).or_else(|| self.gate_to_confirm(file))?;
+        let to_close = || self.waits_to_be_closed(file).then_some(Gate::Close);
+        let gate = self.gate_to_decide(file).or_else(to_close).or_else(|| self.gate_to_confirm(file))?;
         let mut hasher = xxhash_rust::xxh3::Xxh3::new();
         for subject in [Subject::Plan, Subject::Submission] {
             if gate.subject() == Some(subject)

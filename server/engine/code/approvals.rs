@@ -118,7 +118,12 @@ impl<'a> Group<'a> {
 
     /// Whether the target branch lacks its approved code.
     pub fn is_unmerged(&self, file: &NoteFile) -> bool {
-        self.index.branches.get(&*file.path).is_some_and(|branch| branch.is_unmerged)
+        self.is_merged(file) == Some(false)
+    }
+
+    /// `None` without approved code, and where git was not asked or cannot say.
+    pub fn is_merged(&self, file: &NoteFile) -> Option<bool> {
+        self.index.branches.get(&*file.path)?.is_merged
     }
 
     pub fn unmerged(&self) -> impl Iterator<Item = &'a NoteFile> {

@@ -23,6 +23,7 @@ pub fn at(kind: Kind, status: &str, mode: Mode) -> Conditions {
         claim: None,
         taken_elsewhere: None,
         contention: None,
+        waits_to_be_closed: false,
         stale: false,
     }
 }

@@ -4,10 +4,12 @@ use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
 
+use super::note::not_a_note;
 use crate::index::{Index, NoteFile};
 use crate::model::names::is_id;
 use crate::model::wording::list;
 use crate::model::{Actor, Kind, Refusal};
+use crate::vault::Loader;
 
 pub struct NoteId<'a> {
     pub workflow: Option<&'a str>,
@@ -64,4 +66,9 @@ impl<'a> NoteId<'a> {
             self.id
         )))
     }
+}
+
+/// The name by which the note at `path` is found from anywhere in the project.
+pub fn full_id_at(path: &Path) -> Result<String, Refusal> {
+    Loader::disk().note_at(path).map(|file| file.full_id()).ok_or_else(|| not_a_note(path))
 }

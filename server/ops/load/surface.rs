@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::index::Index;
-use crate::model::Refusal;
 use crate::model::paths::name_of;
+use crate::model::{Actor, Refusal};
 use crate::vault::Loader;
 
 /// A note that is open in an editor.
@@ -36,6 +36,11 @@ pub trait Surface {
     /// A text of the note, with all that this surface has seen an undo or an overwrite take out of it.
     fn restored(&self, path: &Path, _text: &str) -> Result<String, Refusal> {
         Err(Refusal::invalid(format!("Only an editor knows what `{}` has lost.", name_of(path))))
+    }
+
+    /// The agent whose claims a write through this surface renews.
+    fn agent(&self) -> Option<&Actor> {
+        None
     }
 
     /// Tells the user what a write is waiting for.

@@ -3,9 +3,11 @@
 use std::sync::Arc;
 
 use jiff::Timestamp;
+use rustc_hash::FxHashMap;
 
 use crate::engine::Group;
 use crate::engine::free_work::free_work;
+use crate::engine::order::inherited_priorities;
 use crate::engine::worktrees::is_copy;
 use crate::index::{Index, NoteFile};
 use crate::model::{Actor, Kind, Status};
@@ -15,6 +17,8 @@ pub struct Lists {
     /// In the order of each plan.
     pub(super) free: Vec<Arc<NoteFile>>,
     claimed: Vec<Arc<NoteFile>>,
+    /// Those whose claim a server keeps alive, or did.
+    pub with_server: Vec<Arc<NoteFile>>,
     pub waiting: Vec<Arc<NoteFile>>,
     pub rejected_workflows: Vec<Arc<NoteFile>>,
     /// When the first of those claims runs out.
@@ -40,6 +44,13 @@ impl Lists {
             free: free_work(group, now).into_iter().filter_map(share).collect(),
             until: claimed.clone().filter_map(|file| file.note.metadata.claim_expires).min(),
             claimed: claimed.filter_map(share).collect(),
+            with_server: group
+                .members
+                .iter()
+                .copied()
+                .filter(|file| file.claim_server().is_some())
+                .filter_map(share)
+                .collect(),
             waiting: group.waiting().filter_map(share).collect(),
             rejected_workflows: group.of_kind(Kind::Workflow).filter(is_rejected).filter_map(share).collect(),
             has_resources: group.members.first().is_some_and(|file| file.settings.config.has_resources()),
@@ -49,6 +60,7 @@ impl Lists {
     pub(super) fn add(&mut self, other: &Lists) {
         self.free.extend_from_slice(&other.free);
         self.claimed.extend_from_slice(&other.claimed);
+        self.with_server.extend_from_slice(&other.with_server);
         self.waiting.extend_from_slice(&other.waiting);
         self.rejected_workflows.extend_from_slice(&other.rejected_workflows);
         self.until = self.until.into_iter().chain(other.until).min();
@@ -68,6 +80,27 @@ impl Work {
         let mut free: Vec<_> =
             self.lists.free.iter().map(Arc::as_ref).filter(|file| is_wanted(file)).collect();
         free.sort_by_cached_key(|file| file.offer_order(actor));
+        free
+    }
+
+    /// In the order in which `start_work` takes it for an agent in `worktree`.
+    pub fn to_start(
+        &self,
+        actor: &Actor,
+        worktree: Option<&str>,
+        now: Timestamp,
+        is_wanted: impl Fn(&NoteFile) -> bool,
+    ) -> Vec<&NoteFile> {
+        let is_offered =
+            |file: &&NoteFile| is_wanted(file) && file.kept_for_other_than(worktree, now).is_none();
+        let mut free: Vec<_> = self.lists.free.iter().map(Arc::as_ref).filter(is_offered).collect();
+        let mut priorities = FxHashMap::default();
+        free.sort_by_cached_key(|file| {
+            let of_group = priorities
+                .entry(self.index.home_of_file(file))
+                .or_insert_with_key(|home| inherited_priorities(&self.index.group(home)));
+            file.order_with(file.rank_in(worktree, actor), of_group.get(file.id()).copied())
+        });
         free
     }
 

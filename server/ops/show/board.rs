@@ -49,10 +49,12 @@ pub struct Column {
 }
 
 #[derive(Debug, Default, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
 pub struct Inbox {
     pub waiting: Vec<Card>,
     pub ready: Vec<Card>,
     pub stuck: Vec<Card>,
+    pub in_progress: Vec<Card>,
     /// Approved work whose code the target branch lacks.
     pub unmerged: Vec<Card>,
     /// Only when it was asked for.
@@ -141,6 +143,7 @@ impl Inbox {
                 Tray::Waiting => &mut self.waiting,
                 Tray::Ready => &mut self.ready,
                 Tray::Stuck => &mut self.stuck,
+                Tray::InProgress => &mut self.in_progress,
             };
             tray.push(cards.card(file));
         }

@@ -18,6 +18,8 @@ use crate::note::{LogEntry, Remark};
 use crate::ops::show::Seen;
 use crate::ops::show::checks::{self, CheckSummary};
 use crate::ops::show::offers::{Offer, offers};
+use crate::ops::show::progress::Progress;
+use crate::ops::show::questions::Question;
 
 /// How a surface names a file.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, JsonSchema)]
@@ -70,6 +72,18 @@ pub struct Card {
     /// What the user said about it in an approval.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub remarks: Vec<Remark>,
+    /// What an agent asks the user.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub question: Option<Question>,
+    /// Why it was blocked or has failed, unless that was by a rejection.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub blocked_reason: Option<String>,
+    /// Who is working on it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub progress: Option<Progress>,
+    /// The task or item during which this item was found.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub found_in: Option<String>,
     /// It waits at a gate again after that rejection.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub resubmitted: bool,
@@ -204,6 +218,7 @@ impl<'f, 'a> CardBuilder<'f, 'a> {
     pub fn card(&self, file: &NoteFile) -> Card {
         let (group, note, now) = (self.group, &file.note, self.viewer.now);
         let kind = note.kind.unwrap_or(Kind::Task);
+        let gate = group.waiting_at(file);
         let distrust = || {
             if file.removed.any() {
                 return Some("It lacks a write that its file had.".to_owned());
@@ -229,7 +244,11 @@ impl<'f, 'a> CardBuilder<'f, 'a> {
             rejection: note.rejection().map(Rejection::from),
             remarks: remarks_on(group, file).into_iter().cloned().collect(),
             resubmitted: note.rejection().is_some_and(|event| event.is_state_event)
-                && group.waiting_at(file).is_some(),
+                && gate.is_some_and(|gate| gate != Gate::Question),
+            question: note.open_question().filter(|_| gate == Some(Gate::Question)).map(Question::from),
+            blocked_reason: note.reason_for_stop().map(str::to_owned),
+            progress: Progress::of(file, now),
+            found_in: note.metadata.found_in.as_deref().map(str::to_owned),
             changed: group.has_change(file),
             unmerged: group.is_unmerged(file),
             check_summary: checks::summary(group, file),
@@ -245,7 +264,7 @@ impl<'f, 'a> CardBuilder<'f, 'a> {
             claim_expired: file.has_expired_claim(now),
             updated_at: note.metadata.updated_at.to_string(),
             revision: Seen::of(group, file).to_string(),
-            gate: group.waiting_at(file),
+            gate,
             fault: group.require_writable(file).err().map(|refusal| refusal.message).or_else(distrust),
             waits_for: Vec::new(),
             holds_back: Vec::new(),
@@ -276,6 +295,8 @@ impl<'f, 'a> CardBuilder<'f, 'a> {
             parent: node.entry.parent_id().map(str::to_owned),
             gate: None,
             rejection: None,
+            question: None,
+            blocked_reason: None,
             remarks: Vec::new(),
             resubmitted: false,
             changed: false,

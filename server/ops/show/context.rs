@@ -10,6 +10,7 @@ use crate::model::wording::excerpt;
 use crate::model::{EventKind, Kind, Mode, Part, Status};
 use crate::note::{Document, Encoding, Event, template};
 use crate::ops::show::card::{Card, CardBuilder, Viewer};
+use crate::ops::show::questions::Answer;
 
 /// How many characters of each section a note's context holds.
 pub const LONGEST_SECTION: usize = 4000;
@@ -22,6 +23,9 @@ pub struct Context {
     pub workflow: Option<Card>,
     /// The workflow's tasks, or the folder's items.
     pub tasks: Vec<Card>,
+    /// The line of each event's heading, from zero, for an editor to fold the log by.
+    #[serde(rename = "eventHeadings")]
+    pub event_headings: Vec<u32>,
 }
 
 /// What the note itself holds.
@@ -38,6 +42,8 @@ pub struct Contents {
     pub paths: Vec<String>,
     pub sections: Vec<Prose>,
     pub notes: Vec<RequiredSection>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub answers: Vec<Answer>,
     pub events: Vec<LoggedEvent>,
 }
 
@@ -78,7 +84,7 @@ impl Prose {
 }
 
 /// The sections that hold text, each cut to `longest` characters.
-fn prose(file: &NoteFile, document: &Document, longest: usize) -> Vec<Prose> {
+pub(super) fn prose(file: &NoteFile, document: &Document, longest: usize) -> Vec<Prose> {
     let read = |section: crate::note::Section| {
         let text = document.prose(section.body);
         Prose {
@@ -133,6 +139,11 @@ pub fn context(group: &Group, file: &NoteFile, document: &Document, viewer: &Vie
         contents: contents(&cards, file, document),
         workflow: group.head.filter(|head| !head.is_same(file)).map(|head| cards.card(head)),
         tasks: group.nodes.iter().filter_map(|node| cards.card_of(node)).collect(),
+        event_headings: document
+            .event_headings()
+            .iter()
+            .map(|span| file.note.lines.position(span.start(), Encoding::Utf8).0)
+            .collect(),
     }
 }
 
@@ -157,6 +168,7 @@ pub fn contents(cards: &CardBuilder, file: &NoteFile, document: &Document) -> Co
             .map(|own| own.judged(cards.group, file))
             .collect(),
         notes: file.section_specs().iter().map(|spec| wanted(spec)).collect(),
+        answers: Answer::all_of(&file.note),
         events: document.events().into_iter().map(logged).collect(),
     }
 }

@@ -103,12 +103,12 @@ fn explain(forbidden: &Forbidden) -> String {
     let (effect, instead) = match forbidden {
         Forbidden::Status => (
             "change the note's status",
-            "Call advance_agent_state, or revise_plan to drop a task. A required gate is the user's to approve.",
+            "Call advance_agent_state, start_work or submit_work, or revise_plan to drop a task. A required gate is the user's to approve.",
         ),
-        Forbidden::Role => ("change the item's role", "Call advance_item."),
+        Forbidden::Role => ("change the item's role", "Call advance_item, start_work or submit_work."),
         Forbidden::MirroredStatus => (
             "change a task's status in the workflow's list",
-            "Call advance_agent_state on the task, or add_agent_task for a new one; the list follows.",
+            "Call advance_agent_state on the task, or revise_plan to add one; the list follows.",
         ),
         Forbidden::Mode => (
             "change the workflow's approval mode",
@@ -116,7 +116,7 @@ fn explain(forbidden: &Forbidden) -> String {
         ),
         Forbidden::Log => (
             "change the note's log",
-            "Call append_agent_event to add evidence, or advance_agent_state to move. Past events stay as they are.",
+            "Call append_agent_event or submit_work to add evidence, or advance_agent_state to move. Past events stay as they are.",
         ),
         Forbidden::Identity => (
             "change the note's type, id or workflow",
@@ -124,7 +124,7 @@ fn explain(forbidden: &Forbidden) -> String {
         ),
         Forbidden::Removal => (
             "leave a file that is no longer a note",
-            "Keep its metadata and its log. Call upsert_note to write a section, or revise_plan to drop a task.",
+            "Keep its metadata and its log. Call upsert_note or submit_work to write a section, or revise_plan to drop a task.",
         ),
         Forbidden::Damage(cause) => {
             return format!(

@@ -1,6 +1,7 @@
 //! Turns loaded notes into what a person or an agent is shown. It changes nothing.
 
 pub mod archive_choices;
+pub mod assignment;
 pub mod base;
 pub mod board;
 pub mod board_filter;
@@ -15,6 +16,8 @@ pub mod invisible;
 pub mod item_choices;
 pub mod next;
 pub mod offers;
+pub mod progress;
+pub mod questions;
 pub mod report;
 pub mod review;
 pub mod search;

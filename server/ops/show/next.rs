@@ -1,7 +1,10 @@
 //! Why nothing is free, in words for an agent.
 
+use jiff::Timestamp;
+
 use crate::engine::require_live;
 use crate::index::NoteFile;
+use crate::model::Actor;
 use crate::model::wording::{excerpt, list};
 use crate::ops::load::Work;
 
@@ -17,7 +20,7 @@ pub fn why_nothing_is_free(work: &Work, is_wanted: impl Fn(&NoteFile) -> bool) -
     if let Some(workflow) = work.lists.rejected_workflows.iter().find(|file| is_wanted(file)) {
         let reason = workflow.note.rejection().and_then(|event| event.details.rare().reason.as_deref());
         return format!(
-            "Nothing is free. `{}` was rejected{}. `get_context` gives the remarks: revise it, and submit it again.",
+            "Nothing is free. `{}` was rejected{}. `get_context` gives the remarks: answer them with `revise_plan`, and `submit` it again.",
             workflow.id(),
             reason.map(|reason| format!(" ({})", excerpt(reason))).unwrap_or_default()
         );
@@ -32,4 +35,23 @@ pub fn why_nothing_is_free(work: &Work, is_wanted: impl Fn(&NoteFile) -> bool) -
         list(named, "and"),
         if waiting.next().is_some() { ", among others" } else { "" }
     )
+}
+
+/// As `why_nothing_is_free`, for an agent in `worktree` that would start the work.
+pub fn why_nothing_can_start(
+    work: &Work,
+    actor: &Actor,
+    worktree: Option<&str>,
+    is_wanted: impl Fn(&NoteFile) -> bool,
+) -> String {
+    let now = Timestamp::now();
+    let free = work.free(actor, &is_wanted);
+    let kept = free.iter().filter_map(|file| {
+        let other = excerpt(file.kept_for_other_than(worktree, now)?);
+        Some(format!(
+            " The rework of `{}` is kept for the worktree `{other}`; `name` takes it all the same.",
+            file.full_id()
+        ))
+    });
+    why_nothing_is_free(work, is_wanted) + &kept.take(MOST_NAMED).collect::<String>()
 }

@@ -59,6 +59,9 @@ fn title(conditions: &Conditions, action: &Move, to: Status, actor: &Actor) -> S
     if !matches!(action, Move::Advance(_)) && conditions.decides_change(actor) {
         return format!("{} the change", title_of_key(action.name()));
     }
+    if *action == Move::Approve && conditions.waits_to_be_closed {
+        return "Close the workflow".to_owned();
+    }
     if is_cancel(action) {
         return format!("Cancel the {kind}");
     }

@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use crate::engine::archive::require_archivable;
+use crate::engine::archive::{following, require_archivable};
+use crate::model::wording::list;
 use crate::model::{ARCHIVED, Refusal, UNARCHIVED};
 use crate::note::{Change, Details, Key};
 use crate::ops::write::{Moved, Request, Transaction};
@@ -13,7 +14,7 @@ pub fn archive(transaction: &mut Transaction, path: &Path, request: &Request) ->
     if file.note.metadata.archived {
         return Ok(Moved::of(transaction, path)?.with_change("already archived"));
     }
-    Ok(set_mark(transaction, path, true, request)?.with_change("archived"))
+    set_marks(transaction, path, true, request)
 }
 
 /// It also clears a mark that does not count.
@@ -23,7 +24,30 @@ pub fn unarchive(transaction: &mut Transaction, path: &Path, request: &Request) 
     if !file.note.metadata.archived {
         return Ok(Moved::of(transaction, path)?.with_change("not archived"));
     }
-    Ok(set_mark(transaction, path, false, request)?.with_change("taken out of the archive"))
+    set_marks(transaction, path, false, request)
+}
+
+fn set_marks(
+    transaction: &mut Transaction,
+    path: &Path,
+    is_archived: bool,
+    request: &Request,
+) -> Result<Moved, Refusal> {
+    let (group, file) = transaction.find(path)?;
+    let children: Vec<_> = following(&group, file, is_archived)
+        .iter()
+        .map(|child| (child.id().to_owned(), child.path.clone()))
+        .collect();
+    let moved = set_mark(transaction, path, is_archived, request)?;
+    for (_, child) in &children {
+        transaction.open_unchanged(child)?;
+        set_mark(transaction, child, is_archived, &Request::by(request.actor.clone()))?;
+    }
+    let change = if is_archived { "archived" } else { "taken out of the archive" };
+    if children.is_empty() {
+        return Ok(moved.with_change(change));
+    }
+    Ok(moved.with_change(format!("{change}, with {}", list(children.iter().map(|(id, _)| id), "and"))))
 }
 
 fn set_mark(

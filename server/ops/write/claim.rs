@@ -10,7 +10,7 @@ use crate::engine::free_work::is_free_work;
 use crate::engine::rework::remarks_on;
 use crate::index::NoteFile;
 use crate::model::time::spell_time;
-use crate::model::{EventKind, Reason, Refusal};
+use crate::model::{Connection, EventKind, Reason, Refusal};
 use crate::note::{Change, Details, Key, RareDetails, Remark};
 use crate::ops::load::{Surface, Work};
 use crate::ops::show::card::Rejection;
@@ -80,7 +80,7 @@ pub fn claim(
         _ if replayed => {}
         ClaimAction::Release => {
             if conditions()?.can_release(&request.actor)? {
-                write(transaction, path, None, Some(EventKind::ClaimReleased), request)?;
+                write(transaction, path, None, None, Some(EventKind::ClaimReleased), request)?;
             }
         }
         ClaimAction::Hold { seconds } => {
@@ -89,7 +89,7 @@ pub fn claim(
             for step in conditions()?.way_to_claim(&file.note, &request.actor)? {
                 make_move(transaction, path, &step, &Request::by(request.actor.clone()))?;
             }
-            write(transaction, path, Some(now + SignedDuration::from_secs(seconds)), event, request)?;
+            write(transaction, path, Some(now + SignedDuration::from_secs(seconds)), None, event, request)?;
         }
     }
     Claimed::of(transaction, path, replayed)
@@ -101,10 +101,12 @@ fn was_run_before(transaction: &Transaction, file: &NoteFile, request: &Request)
     earlier.is_some_and(|event| event.details.rare().owner.as_deref() == Some(&request.actor.owner_name()))
 }
 
-fn write(
+/// `server` renews the claim for as long as it runs.
+pub(super) fn write(
     transaction: &mut Transaction,
     path: &Path,
     until: Option<Timestamp>,
+    server: Option<Connection>,
     event: Option<EventKind>,
     request: &Request,
 ) -> Result<(), Refusal> {
@@ -117,12 +119,13 @@ fn write(
         Change::set(Key::ClaimExpiresAt, until.as_deref()),
         Change::set(Key::UpdatedAt, at.as_str()),
     ];
+    if server.is_some() || file.note.metadata.claim_server.is_some() {
+        changes.push(Change::set(Key::ClaimServer, server.map(|server| server.to_string())));
+    }
     if let Some(kind) = event {
-        let details = Details::from(RareDetails {
-            owner: Some(owner.into()),
-            until: until.map(Into::into),
-            ..RareDetails::default()
-        });
+        let claim =
+            RareDetails { owner: Some(owner.into()), until: until.map(Into::into), ..RareDetails::default() };
+        let details = Details { code: request.code_state().cloned().map(Box::new), ..claim.into() };
         changes.push(Change::Log(request.event(kind.name(), file, at, None, details)));
     }
     transaction.change(path, &changes)?;
@@ -141,18 +144,29 @@ pub fn claim_next(
     let now = Timestamp::now();
     // A request that is sent again may hold one already.
     let held = work.held_by(&request.actor, now, &is_wanted);
-    for file in held.into_iter().chain(work.free(&request.actor, &is_wanted)) {
-        match transact(surface, &file.path, None, |transaction| {
-            claim_if_free(transaction, &file.path, action, request)
-        }) {
-            Ok(Done { result: Some(claimed), .. }) => return Ok((file.path.to_path_buf(), claimed)),
+    let candidates = held.into_iter().chain(work.free(&request.actor, &is_wanted));
+    let claimed = take_first(surface, candidates, |transaction, path| {
+        claim_if_free(transaction, path, action, request)
+    })?;
+    claimed.ok_or_else(|| Refusal::new(Reason::NotFound, next::why_nothing_is_free(work, &is_wanted)))
+}
+
+/// The first of the notes for which `take` gives something.
+pub(super) fn take_first<'a, T>(
+    surface: &dyn Surface,
+    candidates: impl Iterator<Item = &'a NoteFile>,
+    take: impl Fn(&mut Transaction, &Path) -> Result<Option<T>, Refusal>,
+) -> Result<Option<(PathBuf, T)>, Refusal> {
+    for file in candidates {
+        match transact(surface, &file.path, None, |transaction| take(transaction, &file.path)) {
+            Ok(Done { result: Some(taken), .. }) => return Ok(Some((file.path.to_path_buf(), taken))),
             Err(refusal) if matches!(refusal.code, Reason::Busy | Reason::WriteFailed) => {
                 return Err(refusal);
             }
             _ => {}
         }
     }
-    Err(Refusal::new(Reason::NotFound, next::why_nothing_is_free(work, &is_wanted)))
+    Ok(None)
 }
 
 fn claim_if_free(

@@ -95,7 +95,7 @@ pub fn follow_save(surface: &dyn Surface, task: &Path) -> Outcome<()> {
     let work = |transaction: &mut Transaction| {
         let Ok((group, file)) = transaction.subject(task) else { return Ok(()) };
         if group.vouches_for(file) && file.note.log.last().is_some_and(|last| last.details.covers.is_some()) {
-            logs::enter_last_event(transaction, task)?;
+            logs::enter_saved_decision(transaction, task)?;
         }
         let (group, file) = transaction.find(task)?;
         let Some(node) = group.node_of(file).filter(|node| node.mirror.is_some() && group.vouches_for(file))

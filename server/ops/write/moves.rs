@@ -7,7 +7,9 @@ use jiff::Timestamp;
 use crate::engine::free_work::unblocked_by;
 use crate::engine::{Cause, Decision, Group};
 use crate::model::{Gate, Kind, Move, Refusal};
-use crate::ops::write::{Moved, Request, Transaction, approval, cascade, limits, logs, mirror, record};
+use crate::ops::write::{
+    Moved, Request, Transaction, approval, cascade, close, limits, logs, mirror, record,
+};
 
 pub fn make_move(
     transaction: &mut Transaction,
@@ -37,6 +39,9 @@ pub fn make_move(
     let decision = conditions.decide(action, &request.actor)?;
     if decision.gate == Some(Gate::Change) {
         return approval::decide_change(transaction, path, decision.event, request);
+    }
+    if decision.gate == Some(Gate::Close) {
+        return close::close(transaction, path, request);
     }
     if file.note.is_dropped() {
         return approval::approving_own_changes(transaction, path, &request.actor, |transaction| {

@@ -90,8 +90,13 @@ pub(super) fn changes(
     let kind = file.note.kind.unwrap_or(Kind::Task);
     let mut changes =
         vec![Change::set(Key::status_of(kind), decision.to.name()), Change::set(Key::UpdatedAt, at.as_str())];
-    if file.note.metadata.claim_expires.is_some() && !kind.keeps_claim(decision.to) {
+    // An item keeps its claim in review, but one that was submitted must be free to come back as rework.
+    let is_handed_over = request.is_submission && decision.to == Status::Review;
+    if file.note.metadata.claim_expires.is_some() && (!kind.keeps_claim(decision.to) || is_handed_over) {
         changes.extend([Key::Owner, Key::ClaimExpiresAt].map(|key| Change::set(key, Value::Null)));
+        changes.extend(
+            file.note.metadata.claim_server.as_ref().map(|_| Change::set(Key::ClaimServer, Value::Null)),
+        );
     }
     if file.note.metadata.dropped && !details.dropped {
         changes.push(Change::set(Key::Dropped, false));

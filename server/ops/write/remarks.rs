@@ -5,7 +5,7 @@ use std::path::Path;
 use serde_json::{Map, Value};
 
 use crate::engine::remarks::move_meant_by;
-use crate::model::Refusal;
+use crate::model::{Gate, Refusal};
 use crate::note::{Change, Details, Key};
 use crate::ops::write::{Moved, Request, Transaction, limits, make_move};
 
@@ -23,6 +23,10 @@ pub fn append_event(
     request: &Request,
 ) -> Result<Moved, Refusal> {
     limits::check_event(&new.details)?;
+    let is_of_question = new.details.get("gate").is_some_and(|gate| gate == Gate::Question.name());
+    if is_of_question && ["question", "answer"].iter().any(|key| new.details.contains_key(*key)) {
+        return Err(Refusal::invalid("Ask a question with `ask_user`. The answer is the user's to give."));
+    }
     let (group, file) = transaction.subject(path)?;
     if let Some(advance) =
         move_meant_by(&group, file, &new.kind, new.node_id.as_deref(), new.status.as_deref())?

@@ -73,7 +73,9 @@ impl Request {
             conditions.unpassed_checks = file.unpassed_checks(code);
         }
         if self.is_submission {
-            return Ok(conditions.of_submission(&file.note, code.and_then(|code| code.branch.as_deref())));
+            let branch =
+                code.and_then(|code| code.branch.as_deref()).filter(|_| self.actor == Actor::script());
+            return Ok(conditions.of_submission(&file.note, branch));
         }
         Ok(conditions)
     }

@@ -1,5 +1,6 @@
 //! Writing the text of one section.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use crate::engine::sections::may_replace_section;
@@ -16,6 +17,21 @@ use crate::ops::write::{Moved, Request, Transaction, limits};
 pub enum Placement {
     Replace,
     Append,
+}
+
+/// Texts by the keys of their sections.
+pub type Sections = BTreeMap<String, String>;
+
+pub(super) fn write_sections(
+    transaction: &mut Transaction,
+    path: &Path,
+    sections: &Sections,
+    request: &Request,
+) -> Result<(), Refusal> {
+    for (key, text) in sections {
+        write_section(transaction, path, key, text, Placement::Replace, request)?;
+    }
+    Ok(())
 }
 
 /// Gives the section for `key` this text, or adds the text to it.
@@ -73,14 +89,17 @@ pub fn write_section(
     if placement == Placement::Append {
         event.add(Detail::Append(true));
     } else if !present.is_empty()
-        && let Some(replaced) = limits::replaced_to_keep(present.into())
+        && let Some(replaced) = limits::replaced_to_keep(present.as_str().into())
     {
         event.add(replaced);
     }
     let others = OthersChanges::before_edit(transaction, path)?;
     transaction.change(path, &[change])?;
     others.marks(transaction, path, &request.actor)?.into_iter().for_each(|marks| event.add(marks));
-    transaction.change(path, &[Change::set(Key::UpdatedAt, at), Change::Log(event)])?;
+    // The submission's own event tells of first evidence, which replaces nothing.
+    if !(request.is_submission && Part::of_section(&slug) == Part::Evidence && present.is_empty()) {
+        transaction.change(path, &[Change::set(Key::UpdatedAt, at), Change::Log(event)])?;
+    }
     transaction.keep_within(path, limits::NOTE_BYTES_FOR_TEXT)?;
     if transaction.document(path)?.section(&slug, schemas).is_none() {
         let message = format!(

@@ -2,56 +2,131 @@
 
 use std::path::{Path, PathBuf};
 
-use super::claim::{ClaimAction, Claimed, claim};
+use jiff::{SignedDuration, Timestamp};
+
+use super::claim::{self, Claimed};
 use super::scaffold::{self, NewItem};
+use super::sections::{Sections, write_sections};
 use super::{Request, Transaction, make_move};
 use crate::engine::claims::DEFAULT_SECONDS;
+use crate::engine::free_work::is_free_work;
 use crate::index::NoteFile;
-use crate::model::{Kind, Move, Reason, Refusal, Status, Trigger};
+use crate::model::{Connection, EventKind, Kind, Move, Reason, Refusal, Status, Trigger};
+use crate::note::CodeState;
+use crate::ops::load::{Surface, Work};
+use crate::ops::show::assignment::Assignment;
 
-const HOLD: ClaimAction = ClaimAction::Hold { seconds: DEFAULT_SECONDS };
-
-/// Work that the caller has started already only has its claim renewed.
-pub fn start(transaction: &mut Transaction, path: &Path, request: &Request) -> Result<Claimed, Refusal> {
-    // The key belongs to one event, that of the claim.
-    let on_the_way = Request { key: None, ..request.clone() };
-    let claimed = claim(transaction, path, HOLD, request)?;
-    if claimed.note.replayed {
-        return Ok(claimed);
-    }
-    let (group, _) = transaction.subject(path)?;
-    let ready = group.workflow().filter(|workflow| workflow.note.status() == Some(Status::Ready));
-    if let Some(workflow) = ready.map(|workflow| workflow.path.to_path_buf()) {
-        make_move(transaction, &workflow, &Move::to(Status::Running), &Request::by(request.actor.clone()))?;
-    }
-    advance_to_work(transaction, path, &on_the_way)?;
-    let file = transaction.note(path)?;
-    if !matches!(file.note.status(), Some(Status::Running | Status::Work)) {
-        let message =
-            format!("`{}` cannot be started from where it stands. Read it with `get_context`.", file.id());
-        return Err(Refusal::new(Reason::InvalidTransition, message));
-    }
-    Claimed::of(transaction, path, false)
+pub struct Start<'a> {
+    pub request: &'a Request,
+    /// It renews the claim for as long as it runs.
+    pub server: Connection,
+    /// The required notes that the agent brings.
+    pub notes: &'a Sections,
 }
 
-/// The item stays, claimed, where its schema asks for notes first: they cannot be written before it exists.
-pub fn start_new_item(
-    transaction: &mut Transaction,
-    folder: &Path,
-    item: &NewItem,
-    request: &Request,
-) -> Result<(PathBuf, Claimed), Refusal> {
-    let created = scaffold::create_once(transaction, request, |transaction| {
-        scaffold::add_item(transaction, folder, item, &request.actor)
-    })?;
-    let (path, request) = (created.path, Request { key: None, ..request.clone() });
-    if created.note.replayed {
-        return Ok((path.clone(), Claimed::of(transaction, &path, true)?));
+pub struct Started {
+    pub claimed: Claimed,
+    pub assignment: Assignment,
+    /// Where the code stood when the work was last started or handed in, if it was.
+    pub earlier_code: Option<CodeState>,
+}
+
+impl Start<'_> {
+    /// Work that the caller has started already only has its claim renewed.
+    pub fn named(&self, transaction: &mut Transaction, path: &Path) -> Result<Started, Refusal> {
+        let (group, file) = transaction.subject(path)?;
+        let actor = &self.request.actor;
+        let is_own = file.is_owned_by(actor);
+        let earlier_code = file.note.last_code().filter(|_| !is_own).cloned();
+        let replayed = self.request.earlier_run(transaction, &file.note).is_some();
+        let way = group.conditions_of(file, transaction.now)?.way_to_start(&file.note, actor)?;
+        let ready = group.workflow().filter(|workflow| workflow.note.status() == Some(Status::Ready));
+        let (ready, events_before) = (ready.map(|workflow| workflow.path.to_path_buf()), file.note.log.len());
+
+        let on_the_way = Request::by(actor.clone());
+        write_sections(transaction, path, self.notes, &on_the_way)?;
+        if let Some(workflow) = ready {
+            transaction.open_file(&workflow, None)?;
+            make_move(transaction, &workflow, &Move::to(Status::Running), &on_the_way)?;
+        }
+        for step in &way {
+            make_move(transaction, path, step, &on_the_way)?;
+        }
+        // The key belongs to one event, the last.
+        let request = Request { key: self.request.key.clone().filter(|_| !replayed), ..self.request.clone() };
+        let has_begun = begin(transaction, path, &request)?;
+        let is_logged = has_begun || is_own && transaction.note(path)?.note.log.len() == events_before;
+        let until = transaction.now + SignedDuration::from_secs(DEFAULT_SECONDS);
+        let event = (!is_logged).then_some(EventKind::ClaimTaken);
+        claim::write(transaction, path, Some(until), Some(self.server), event, &request)?;
+
+        let (group, file) = transaction.find(path)?;
+        Ok(Started {
+            claimed: Claimed::of(transaction, path, replayed)?,
+            assignment: Assignment::of(&group, file, transaction)?,
+            earlier_code,
+        })
     }
-    claim(transaction, &path, HOLD, &request)?;
-    match advance_to_work(transaction, &path, &request) {
-        Err(refusal) if refusal.code != Reason::MissingNotes => Err(refusal),
-        _ => Ok((path.clone(), Claimed::of(transaction, &path, false)?)),
+
+    pub fn new_item(
+        &self,
+        transaction: &mut Transaction,
+        folder: &Path,
+        item: &NewItem,
+    ) -> Result<(PathBuf, Started), Refusal> {
+        let earlier = transaction
+            .index
+            .files()
+            .find(|file| self.request.earlier_run(transaction, &file.note).is_some());
+        let path = match earlier {
+            Some(file) => file.path.to_path_buf(),
+            None => scaffold::add_item(transaction, folder, item, &self.request.actor)?.path,
+        };
+        transaction.open_file(&path, None)?;
+        Ok((path.clone(), self.named(transaction, &path)?))
+    }
+
+    /// Each candidate is judged again under its lock, so whoever loses a race goes on to the next.
+    pub fn next(
+        &self,
+        surface: &dyn Surface,
+        work: &Work,
+        is_wanted: impl Fn(&NoteFile) -> bool,
+    ) -> Result<Option<(PathBuf, Started)>, Refusal> {
+        let worktree = self.request.code_state().and_then(|code| code.worktree.as_deref());
+        // A request that is sent again has started something already, perhaps through a server that has ended since.
+        let has_key = |file: &&NoteFile| {
+            let mut keys = file.note.log.iter().filter_map(|event| event.details.request.as_deref());
+            self.request.key.as_ref().is_some_and(|key| keys.any(|own| own.request_id == key.request_id))
+        };
+        let started_before = work.lists.with_server.iter().map(AsRef::as_ref).filter(has_key);
+        let free = work.to_start(&self.request.actor, worktree, Timestamp::now(), is_wanted);
+        claim::take_first(surface, started_before.chain(free), |transaction, path| {
+            let (group, file) = transaction.subject(path)?;
+            let is_free = is_free_work(&group, file, transaction.now)
+                && file.kept_for_other_than(worktree, transaction.now).is_none();
+            if !is_free && self.request.earlier_run(transaction, &file.note).is_none() {
+                return Ok(None);
+            }
+            self.named(transaction, path).map(Some)
+        })
+    }
+}
+
+/// Makes the last move into work, if there is one to make. Work whose schema asks for notes first stays where it
+/// is, since the agent learns of those only from the reply.
+fn begin(transaction: &mut Transaction, path: &Path, request: &Request) -> Result<bool, Refusal> {
+    let file = transaction.note(path)?;
+    let Some(step) = step_to_work(file) else {
+        if matches!(file.note.status(), Some(Status::Running | Status::Work)) {
+            return Ok(false);
+        }
+        let message = format!("`{}` has been handed in. `submit_work` replaces that submission.", file.id());
+        return Err(Refusal::new(Reason::InvalidTransition, message));
+    };
+    match make_move(transaction, path, &step, request) {
+        Err(refusal) if refusal.code == Reason::MissingNotes => Ok(false),
+        outcome => outcome.map(|_| true),
     }
 }
 

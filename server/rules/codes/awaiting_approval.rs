@@ -1,3 +1,4 @@
+use crate::model::wording::excerpt;
 use crate::model::{Code, Gate, Move, Severity};
 use crate::rules::facts::Facts;
 use crate::rules::rule::{Findings, Rule};
@@ -6,7 +7,7 @@ pub const RULE: Rule = Rule {
     code: Code::AwaitingApproval,
     severity: Severity::Info,
     explanation: "\
-        The note is at a gate, so the problems list doubles as your inbox. Nothing waits in a workflow \
+        The note is at a gate, or has a question for you, so the problems list doubles as your inbox. Nothing waits in a workflow \
         that is over. Fixes: approve or reject.",
     check,
 };
@@ -16,6 +17,10 @@ fn check<'a>(facts: &Facts<'_, 'a>, findings: &mut Findings<'a>) {
         let Some(gate) = facts.group.waiting_at(note.file).filter(|gate| *gate != Gate::Change) else {
             continue;
         };
+        if let Some(question) = note.file.note.open_question().filter(|_| gate == Gate::Question) {
+            let message = format!("{} waits for your answer: {}", note.file.id(), excerpt(question.text));
+            findings.add_at_status(note.file, message);
+        }
         let Some(state) = note.conditions.kind.gate_state(note.status) else { continue };
         let message = format!(
             "{} waits at the {gate} gate. Approve it (to `{}`) or reject it (to `{}`).",

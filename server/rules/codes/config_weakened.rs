@@ -52,6 +52,7 @@ fn describe(weakening: &Weakening) -> String {
         Weakening::CodeExempt(pattern) => format!("`code_exempt` has the new pattern `{}`", excerpt(pattern)),
         Weakening::Check(command) => format!("`checks` lacks `{}`", excerpt(command)),
         Weakening::CodeNeedsNoTask => "`code_needs_task` is off".into(),
+        Weakening::ItemsNeedNoApproval => "`items_need_approval` is off".into(),
         Weakening::ChangesOnlyWarn => "`plan_changes` only warns".into(),
         Weakening::Approval(owner) => format!("`{}` needs no `approval`", excerpt(owner)),
         Weakening::LongNotesOnlyWarn => "`note_limits` only warns".into(),

@@ -62,12 +62,14 @@ impl Codebase {
         let asked: Vec<_> = asked.filter(|own| is_shown(own.file) || is_built_on_others(own)).collect();
         let mut lacking = self.approved_changes(&asked, first_tip)?;
         lacking.retain(|own| !own.change.files.is_empty());
+        let with_code: Vec<_> = lacking.iter().map(|own| own.file).filter(|file| is_shown(file)).collect();
         for tip in &tips {
             let merged = self.merged(&lacking.iter().map(|own| &own.change).collect::<Vec<_>>(), tip)?;
             lacking.retain(|own| !merged.contains(&own.change.commit));
         }
-        for own in lacking.iter().filter(|own| is_shown(own.file)) {
-            states.entry(own.file.path.clone()).or_default().is_unmerged = true;
+        for file in with_code {
+            let is_merged = !lacking.iter().any(|own| own.file.is_same(file));
+            states.entry(file.path.clone()).or_default().is_merged = Some(is_merged);
         }
         Ok(())
     }

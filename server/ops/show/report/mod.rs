@@ -1,6 +1,7 @@
 //! The report: what was finished and decided in a period, and what still waits.
 
 mod since;
+mod work;
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -9,6 +10,7 @@ use jiff::Timestamp;
 use rayon::prelude::*;
 use serde::Serialize;
 pub use since::parse_since;
+pub use work::WorkReport;
 
 use crate::engine::Group;
 use crate::engine::activity::{ending, verdicts, wait_of};
@@ -45,10 +47,13 @@ pub struct BoardReport<'a> {
     pub counts: Counts,
     /// Oldest first, and then what waits.
     pub entries: Vec<Entry<'a>>,
+    /// The same, with each note once.
+    pub work: Vec<WorkReport<'a>>,
     /// The approved work whose code the target branch lacks.
     pub unmerged: Vec<&'a NoteFile>,
 }
 
+#[derive(Clone)]
 pub struct Entry<'a> {
     pub outcome: Outcome,
     pub file: &'a NoteFile,
@@ -56,6 +61,7 @@ pub struct Entry<'a> {
     pub at: Option<Timestamp>,
     /// Whose work it is.
     pub agent: Option<&'a str>,
+    pub worktree: Option<&'a str>,
     pub decided_by: Option<&'a str>,
     pub gate: Option<Gate>,
     /// The task whose change to the plan was decided.
@@ -84,7 +90,7 @@ pub struct AgentCounts {
 }
 
 impl Counts {
-    fn add(&mut self, outcome: Outcome) {
+    pub fn add(&mut self, outcome: Outcome) {
         *match outcome {
             Outcome::Finished => &mut self.finished,
             Outcome::Cancelled | Outcome::Dropped => &mut self.cancelled,
@@ -104,10 +110,12 @@ pub fn report(selection: &Selection, since: Option<Timestamp>) -> Report<'_> {
     };
     let boards: Vec<_> = selection.index.homes().into_par_iter().filter_map(of_home).collect();
     let mut agents: BTreeMap<_, AgentCounts> = BTreeMap::new();
-    for entry in boards.iter().flat_map(|board| &board.entries) {
+    for entry in boards.iter().flat_map(|board| &board.work).map(|work| &work.last) {
         if let Some(agent) = entry.agent {
             agents.entry(agent).or_default().work.add(entry.outcome);
         }
+    }
+    for entry in boards.iter().flat_map(|board| &board.entries) {
         if let Some(decider) = entry.decided_by {
             agents.entry(decider).or_default().decided += 1;
         }
@@ -137,8 +145,9 @@ fn board_report<'a>(group: &Group<'a>, since: Option<Timestamp>) -> Option<Board
         None => (folder, first.workflow_id().unwrap_or_default(), ""),
     };
     let mut counts = Counts::default();
-    entries.iter().for_each(|entry| counts.add(entry.outcome));
-    Some(BoardReport { path, is_of_items: group.is_of_items(), id, title, counts, entries, unmerged })
+    let work = work::each_once(group, &entries);
+    work.iter().for_each(|own| counts.add(own.last.outcome));
+    Some(BoardReport { path, is_of_items: group.is_of_items(), id, title, counts, entries, work, unmerged })
 }
 
 impl<'a> Entry<'a> {
@@ -154,6 +163,7 @@ impl<'a> Entry<'a> {
             file,
             at,
             agent,
+            worktree: file.note.last_code().and_then(|code| code.worktree.as_deref()),
             decided_by: None,
             gate: None,
             task: None,

@@ -7,7 +7,7 @@ use super::part_layout::part;
 use super::revised::revised;
 use super::summary::Review;
 use crate::model::wording::list;
-use crate::model::{DifferenceKind, Kind};
+use crate::model::{DifferenceKind, Gate, Kind};
 use crate::ops::show::card::Rejection;
 use crate::ops::show::checks::CheckState;
 use crate::ops::show::code::{CodeChanges, CodeReview};
@@ -16,6 +16,7 @@ use crate::ops::show::code::{CodeChanges, CodeReview};
 pub fn layout(review: &Review, most_files: usize) -> Vec<ReviewLine> {
     let mut lines = Lines::default();
     heading(&mut lines, review);
+    questions(&mut lines, review);
     proof(&mut lines, review);
     review.last_rejection.iter().for_each(|own| rejection(&mut lines, own));
     lines.line(0);
@@ -32,6 +33,8 @@ fn heading(lines: &mut Lines, review: &Review) {
     let line = lines.line(0).styled(Muted, board.map(|board| format!("{} › ", board.id)).unwrap_or_default());
     line.styled(Id, &card.id).plain(" ").styled(Title, &card.title).plain("  ");
     match card.gate {
+        Some(Gate::Question) => line.styled(Attention, "question"),
+        Some(Gate::Close) => line.styled(Attention, "all tasks finished, ready to close"),
         Some(gate) => line.styled(Attention, format!("{gate} gate")),
         None => line.styled(Muted, &card.status),
     };
@@ -73,6 +76,23 @@ fn heading(lines: &mut Lines, review: &Review) {
     }
     for entry in revised(review) {
         lines.line(1).plain(format!("{}: ", entry.name)).styled(Attention, entry.what);
+    }
+}
+
+fn questions(lines: &mut Lines, review: &Review) {
+    if let Some(question) = &review.card.question {
+        lines.line(0);
+        let asker = review.card.progress.as_ref().map_or(&question.actor, |progress| &progress.agent);
+        lines.line(0).styled(Attention, format!("Question from {asker}"));
+        lines.text(1, &question.text);
+        question.options.iter().for_each(|option| lines.text(1, &format!("- {option}")));
+    }
+    for answer in &review.answers {
+        lines.line(0);
+        lines.line(0).styled(Muted, "Asked");
+        lines.text(1, &answer.question);
+        lines.line(0).styled(Muted, format!("Answered by {}", answer.answered_by));
+        lines.text(1, &answer.answer);
     }
 }
 

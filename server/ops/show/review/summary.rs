@@ -18,6 +18,7 @@ use crate::ops::load::note::Texts;
 use crate::ops::show::card::{Card, CardBuilder, Rejection, Viewer};
 use crate::ops::show::checks::{self, ReviewedCheck};
 use crate::ops::show::code::{CodeReview, NoteWithCode};
+use crate::ops::show::questions::Answer;
 use crate::ops::show::review::ReviewLine;
 use crate::ops::show::seen::Seen;
 use crate::vault::Loader;
@@ -36,6 +37,9 @@ pub struct Review {
     /// The user's last rejection, unless they approved since.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub last_rejection: Option<Rejection>,
+    /// To the questions that were asked about it.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub answers: Vec<Answer>,
     /// The decision that the differences are counted from.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub since: Option<Since>,
@@ -99,7 +103,7 @@ pub struct Since {
 pub fn review(note: &NoteWithCode, viewer: &Viewer) -> Result<Review, Refusal> {
     let loaded = &note.loaded;
     let (group, file, document) = loaded.note()?;
-    let gate = group.gate_to_decide(file);
+    let gate = group.gate_to_decide(file).or_else(|| group.waiting_at(file));
     let can_confirm = group.unconfirmed_gate(file);
     let notes = NoteBuilder::new(loaded, &group, file, gate.or(group.gate_to_confirm(file)), viewer)?;
     let changes: Vec<_> =
@@ -136,6 +140,7 @@ pub fn review(note: &NoteWithCode, viewer: &Viewer) -> Result<Review, Refusal> {
         last_rejection: last_of_user
             .filter(|event| event.kind.is_some_and(EventKind::is_rejection))
             .map(Rejection::from),
+        answers: Answer::all_of(&file.note),
         since,
         other_changes: of_workflow.into_iter().flatten().filter(is_other).count(),
         changes,
@@ -169,6 +174,9 @@ fn submission(
     document: &Document,
     gate: Option<Gate>,
 ) -> Option<Submission> {
+    if matches!(gate, Some(Gate::Question | Gate::Close)) {
+        return None;
+    }
     let mut events: Vec<_> = document.events().into_iter().map(|(_, event)| event).collect();
     if gate == Some(Gate::Change) {
         let decided = group.changes_to_decide(file).next()?.decided;

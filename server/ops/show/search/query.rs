@@ -12,6 +12,7 @@ const MOST_WORDS: usize = 32;
 pub struct Query {
     /// Folded, with one space between the words.
     pub phrase: String,
+    /// What stood in quotes is one word.
     pub words: Vec<String>,
     /// The runs of letters and digits in the words. No markup escapes those, so the raw file has them too.
     runs: Vec<Finder<'static>>,
@@ -28,7 +29,7 @@ pub struct Occurrence {
 
 impl Query {
     pub fn parse(text: &str) -> Result<Query, Refusal> {
-        let words: Vec<_> = fold(text).split_whitespace().map(str::to_owned).collect();
+        let words = words_of(&fold(text));
         if !(1..=MOST_WORDS).contains(&words.len()) {
             return Err(Refusal::invalid(format!(
                 "The query has {} words. Give from 1 to {MOST_WORDS} to search for.",
@@ -36,6 +37,7 @@ impl Query {
             )));
         }
         let runs = words.iter().flat_map(|word| word.split(|c: char| !c.is_alphanumeric()));
+        let runs = runs.flat_map(|run| run.split_inclusive(is_written_without_spaces));
         Ok(Query {
             phrase: words.join(" "),
             runs: runs.filter(|run| !run.is_empty()).map(|run| Finder::new(run).into_owned()).collect(),
@@ -57,6 +59,42 @@ impl Query {
             || self.runs.iter().any(|run| run.find(folded.as_bytes()).is_some())
             || may_escape_letters(markup)
     }
+}
+
+/// A quote that is never closed is a sign like any other, as in `5"`.
+fn words_of(query: &str) -> Vec<String> {
+    let (mut words, mut rest) = (Vec::new(), query);
+    while let Some((before, (quoted, after))) =
+        rest.split_once('"').and_then(|(before, rest)| Some((before, rest.split_once('"')?)))
+    {
+        words.extend(before.split_whitespace().map(str::to_owned));
+        words.extend(Some(on_one_line(quoted)).filter(|phrase| !phrase.is_empty()));
+        rest = after;
+    }
+    words.extend(rest.split_whitespace().map(str::to_owned));
+    words
+}
+
+/// Chinese, Japanese and Thai, whose lines may be wrapped inside a word.
+fn is_written_without_spaces(c: char) -> bool {
+    matches!(c, '\u{e00}'..='\u{e7f}' | '\u{3001}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}' | '\u{f900}'..='\u{faff}' | '\u{ff61}'..='\u{ff9f}' | '\u{20000}'..='\u{323af}')
+}
+
+/// With single spaces, and none where a line was wrapped inside a word.
+pub fn on_one_line(text: &str) -> String {
+    let mut joined = String::with_capacity(text.len());
+    for line in text.lines() {
+        for (at, word) in line.split_whitespace().enumerate() {
+            let goes_on = at == 0
+                && joined.ends_with(is_written_without_spaces)
+                && word.starts_with(is_written_without_spaces);
+            if !joined.is_empty() && !goes_on {
+                joined.push(' ');
+            }
+            joined.push_str(word);
+        }
+    }
+    joined
 }
 
 /// The first of the closest occurrences.

@@ -4,7 +4,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::fold::{fold, unfolded_offset};
-use super::query::{Query, occurrence};
+use super::query::{Query, occurrence, on_one_line};
+use crate::model::Kind;
 use crate::note::{Document, Note, Passage, Span};
 
 const SNIPPET_CHARS: usize = 160;
@@ -44,7 +45,7 @@ struct Field {
 
 impl Field {
     fn new(place: MatchedIn, heading: String, span: Span, text: &str) -> Field {
-        let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
+        let text = on_one_line(text);
         Field { place, heading, span, folded: fold(&text), text }
     }
 
@@ -74,7 +75,7 @@ pub fn rank(query: &Query, document: &Document, note: &Note) -> Option<(u32, Exc
     }
     // A workflow's logs repeat the events of its other notes.
     if note.kind.is_some_and(|kind| kind.first().is_none()) {
-        score /= 2;
+        score /= if note.is(Kind::Reviews) { 8 } else { 2 };
     }
     let coverage = |field: &Field| {
         let words = query.words.iter().filter_map(|word| field.score(word));

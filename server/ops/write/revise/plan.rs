@@ -81,15 +81,15 @@ impl Revision {
         self.drop.as_deref().unwrap_or_default()
     }
 
+    pub fn is_empty(&self) -> bool {
+        let has_tasks = self.add.iter().flatten().next().is_some() || !self.updates().is_empty();
+        let has_ids = !self.drops().is_empty() || self.order.iter().flatten().next().is_some();
+        self.title.is_none() && self.goal.is_none() && !has_tasks && !has_ids
+    }
+
     /// What can be told before anything is changed.
     fn check(&self, group: &Group, request: &Request) -> Result<(), Refusal> {
-        let lengths = [
-            self.add.iter().flatten().count(),
-            self.updates().len(),
-            self.drops().len(),
-            self.order.iter().flatten().count(),
-        ];
-        if self.title.is_none() && self.goal.is_none() && lengths == [0; 4] {
+        if self.is_empty() {
             return Err(Refusal::invalid(
                 "The revision changes nothing. Give `title`, `goal`, `add`, `update`, `drop` or `order`.",
             ));

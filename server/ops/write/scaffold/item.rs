@@ -16,6 +16,7 @@ use crate::engine::Cause;
 use crate::model::schema::Thresholds;
 use crate::model::{Actor, Complexity, Kind, Priority, Refusal, Status};
 use crate::ops::load::Surface;
+use crate::ops::load::lookup::NoteId;
 use crate::ops::write::{Outcome, Request, Transaction, cascade, transact_in};
 
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
@@ -24,20 +25,22 @@ pub struct NewItem {
     pub id: Option<String>,
     pub title: String,
     pub description: Option<String>,
-    /// The schema from the config that names its required notes.
+    /// A schema from the config.
     pub item_type: Option<String>,
     pub tags: Option<Vec<String>>,
     /// Traits from the config, each adding notes.
     pub traits: Option<Vec<String>>,
     /// The id of an item in the same folder.
     pub parent_id: Option<String>,
-    /// The ids of items in the same folder that must end first.
+    /// Items in the same folder that must end first.
     pub depends_on: Option<Vec<String>>,
     pub priority: Option<Priority>,
     pub complexity: Option<Complexity>,
     /// For an id in dependsOn, the role that is enough: work or review.
     pub unblock_at: Option<Thresholds>,
     pub relates_to: Option<Vec<String>>,
+    /// The task or item during which you found it.
+    pub found_in: Option<String>,
     #[serde(flatten)]
     pub proof: Proof,
 }
@@ -97,6 +100,9 @@ pub(super) fn write_item(
     let links = new.depends_on.iter().chain(&new.relates_to).flatten();
     check_names(&new.title, new.id.iter().chain(&new.parent_id).chain(links))?;
     new.unblock_at.iter().try_for_each(check_thresholds)?;
+    if new.found_in.as_deref().is_some_and(|name| NoteId::parse(name).is_none()) {
+        return Err(Refusal::invalid("`foundIn` must be an id, such as `WF001/T002` or `I003`."));
+    }
     let path = folder.join(Kind::Item.file_name(id, &new.title));
     check_place(transaction, &path)?;
 
@@ -107,6 +113,7 @@ pub(super) fn write_item(
         "complexity": new.complexity,
         "unblockAt": new.unblock_at,
         "relatesTo": new.relates_to,
+        "foundIn": new.found_in,
     });
     if let Value::Object(fields) = &mut fields {
         fields.retain(|_, value| !value.is_null());

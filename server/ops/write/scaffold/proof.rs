@@ -13,9 +13,9 @@ const LONGEST_CHECK: usize = 4000;
 
 #[derive(Debug, Clone, Default, PartialEq, Deserialize, JsonSchema)]
 pub struct Proof {
-    /// Shell commands that must pass before the work is submitted.
+    /// Shell commands that prove the work.
     pub checks: Option<Vec<String>>,
-    /// Globs of the files that it should change.
+    /// Globs of the files to change.
     pub paths: Option<Vec<String>>,
 }
 

@@ -15,7 +15,7 @@ use crate::ops::write::{Transaction, limits, mirror};
 
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
 pub struct NewTask {
-    /// Unique in the workflow, such as `T002`. Without it, the next free one.
+    /// Without it, the next free one.
     pub id: Option<String>,
     pub title: String,
     pub goal: Option<String>,
@@ -26,7 +26,7 @@ pub struct NewTask {
     /// The tasks that must be verified or done before this one starts.
     #[serde(alias = "dependsOn")]
     pub depends_on: Option<Vec<String>>,
-    /// A schema from the config, whose required notes then gate the task.
+    /// A schema from the config.
     #[serde(alias = "itemType")]
     pub item_type: Option<String>,
     pub priority: Option<Priority>,

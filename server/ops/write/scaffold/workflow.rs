@@ -15,6 +15,7 @@ use crate::note::fields::LOGS;
 use crate::note::{Entry, template};
 use crate::ops::load::{Roots, Surface};
 use crate::ops::write::scaffold::create_once;
+use crate::ops::write::submit::submit_plan;
 use crate::ops::write::{Outcome, Request, Transaction, mirror, transact_in};
 use crate::vault::Loader;
 use crate::vault::worktrees::twins_of_folder;
@@ -26,6 +27,8 @@ pub struct NewWorkflow {
     pub goal: String,
     pub mode: Option<Mode>,
     pub tasks: Vec<NewTask>,
+    /// Sends the plan to the user at once.
+    pub submit: bool,
 }
 
 pub fn create_workflow(
@@ -36,7 +39,13 @@ pub fn create_workflow(
 ) -> Outcome<Created> {
     let elsewhere = if new.id.is_none() { ids_in_use(surface, folder) } else { Vec::new() };
     transact_in(surface, folder, |transaction| {
-        create_once(transaction, request, |transaction| add_workflow(transaction, folder, new, &elsewhere))
+        create_once(transaction, request, |transaction| {
+            let created = add_workflow(transaction, folder, new, &elsewhere)?;
+            if new.submit {
+                submit_plan(transaction, &created.path, &request.actor)?;
+            }
+            Created::of(transaction, created.path)
+        })
     })
 }
 

@@ -118,6 +118,7 @@ fn attempt<'s, T>(
         transaction.signings.earlier.clone_from(&signed);
         let result =
             work(&mut transaction).inspect_err(|refusal| tracing::debug!(code = ?refusal.code, "refused"))?;
+        transaction.renew_claims()?;
         transaction.require_within_note_limits()?;
         if !transaction.signings.are_complete() {
             let wanted = std::mem::take(&mut transaction.signings.own);

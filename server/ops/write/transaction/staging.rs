@@ -1,14 +1,18 @@
 //! Opening notes for a write, and editing them. Every edit is read back before it counts.
 
 use std::borrow::Cow;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+
+use jiff::Timestamp;
 
 use crate::engine::require_live;
+use crate::engine::worktrees::claim_on;
 use crate::model::paths::name_of;
 use crate::model::portable::check_new_name;
+use crate::model::time::spell_time;
 use crate::model::{Code, Reason, Refusal};
 use crate::note::merge::with_state_of;
-use crate::note::{BOM, Change, Document, Draft, Edit, MAX_BYTES, Note, revision};
+use crate::note::{BOM, Change, Document, Draft, Edit, Key, MAX_BYTES, Note, revision};
 use crate::ops::load::elsewhere::add_twins;
 use crate::ops::load::note::{document_in, not_a_note, put, read_text, stale, unchanged_text};
 use crate::ops::load::{OnFileChange, Texts};
@@ -29,6 +33,8 @@ pub(super) struct StagedNote {
     pub repeatable: Option<Vec<Change>>,
     /// The note whose sections may stay as long as they are. Kept only where the config refuses long ones.
     pub accepted: Option<Note>,
+    /// When its claim ended before this write.
+    claim_expires: Option<Timestamp>,
 }
 
 /// For a buffer with unsaved typing, which a reload would discard.
@@ -121,7 +127,8 @@ impl Transaction<'_> {
         let draft = Draft::new(&document, &[]).ok_or_else(|| not_a_note(path))?;
         let repeatable = before.is_some().then(Vec::new);
         let has_limits = before.is_some() && self.loader.settings_of_file(path).config.rejects_long_notes;
-        let accepted = has_limits.then(|| document.note());
+        let note = document.note();
+        let accepted = has_limits.then(|| note.clone());
         self.staged.insert(
             path.to_owned(),
             StagedNote {
@@ -132,9 +139,10 @@ impl Transaction<'_> {
                 draft,
                 repeatable,
                 accepted,
+                claim_expires: note.metadata.claim_expires,
             },
         );
-        put(&mut self.index, &self.loader, path, document.note());
+        put(&mut self.index, &self.loader, path, note);
         add_twins(&mut self.index, &self.loader, path);
         Ok(())
     }
@@ -216,6 +224,26 @@ impl Transaction<'_> {
     pub fn keep_within(&self, path: &Path, most: usize) -> Result<(), Refusal> {
         let staged = self.staged.get(path).ok_or_else(|| not_a_note(path))?;
         limits::check_note(path, &staged.draft.text, most.max(staged.before.as_ref().map_or(0, String::len)))
+    }
+
+    /// Renews the agent's claim on each note that it has changed, unless the write was about that claim.
+    pub(super) fn renew_claims(&mut self) -> Result<(), Refusal> {
+        let Some(agent) = self.surface.agent() else { return Ok(()) };
+        let renewal = |(path, staged): (&PathBuf, &StagedNote)| {
+            let file = self.index.get(path).filter(|file| file.is_owned_by(agent))?;
+            let is_other_write = file.note.metadata.claim_expires == staged.claim_expires
+                && staged.before.as_ref() != Some(&staged.draft.text);
+            let is_held_elsewhere = claim_on(&self.find(path).ok()?.0, file, self.now)
+                .is_some_and(|claim| claim.holds_back(agent));
+            Some((
+                path.clone(),
+                file.renewed_until(self.now).filter(|_| is_other_write && !is_held_elsewhere)?,
+            ))
+        };
+        for (path, until) in self.staged.iter().filter_map(renewal).collect::<Vec<_>>() {
+            self.change(&path, &[Change::set(Key::ClaimExpiresAt, spell_time(until))])?;
+        }
+        Ok(())
     }
 
     /// Judged once all edits are made, since a later one may give the note another type.
