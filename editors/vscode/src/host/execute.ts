@@ -5,13 +5,14 @@ import type { Card, CommandResult, MoveArgument } from "../shared/protocol";
 import type { Drafts } from "./drafts";
 import { openNote } from "./editors";
 import { Gestures } from "./gestures";
-import { askText, closeQuestions, withQuestions } from "./questions";
+import { askText, closeQuestions, pickOne, withQuestions } from "./questions";
 import type { Argument, Server } from "./server";
 import { messageOf, notify, withoutIcons, withoutLinks } from "./text";
 
 const CONFIRMATION_MS = 6000;
 const DECISIONS = ["agentNotes.approve", "agentNotes.reject"];
-const MOVES = ["agentNotes.advance", ...DECISIONS];
+const ANSWER = "agentNotes.answer";
+const MOVES = ["agentNotes.advance", ANSWER, ...DECISIONS];
 const NEEDS_REASON: Record<string, "Reject" | "Drop" | undefined> = {
   "agentNotes.reject": "Reject",
   "agentNotes.drop": "Drop",
@@ -63,6 +64,7 @@ export class Executor {
     if (
       MOVES.includes(command) &&
       !NEEDS_REASON[command] &&
+      command !== ANSWER &&
       this.gestures.haveLensesJustChanged(String(argument.uri))
     ) {
       window.setStatusBarMessage("$(warning) The note's moves have just changed. Click again.", CONFIRMATION_MS);
@@ -74,6 +76,7 @@ export class Executor {
   /** `card` names the note in a question. */
   async execute(command: string, { confirm, ...argument }: Argument, card?: Card): Promise<CommandResult | undefined> {
     if (typeof confirm === "string" && !(await isConfirmed(confirm))) return undefined;
+    if (command === ANSWER) return this.answer(argument, card);
     const verb = NEEDS_REASON[command];
     if (!verb) return this.send(command, argument);
     const uri = String(argument.uri);
@@ -93,10 +96,36 @@ export class Executor {
       expectedRevision: card.revision,
       confirm: offer?.heldBack ? undefined : offer?.confirm,
     };
+    // A question has no other decision than its answer.
+    if (card.question && ["answer", "approve", "reject"].includes(move))
+      return this.execute(ANSWER, { ...argument, answer: reason }, card);
     if (move === "approve" || move === "reject")
       return this.execute(`agentNotes.${move}`, { ...argument, reason }, card);
     argument[card.kind === "item" ? "trigger" : "to"] = move;
     return this.execute("agentNotes.advance", { ...argument });
+  }
+
+  private async answer(argument: Argument, card: Card | undefined): Promise<CommandResult | undefined> {
+    const uri = String(argument.uri);
+    const answer = typeof argument.answer === "string" ? argument.answer : await this.askAnswer(uri, card);
+    if (answer === undefined) return undefined;
+    const result = await this.send(ANSWER, { ...argument, answer });
+    if (result) this.drafts.keepReason(uri, "");
+    return result;
+  }
+
+  private async askAnswer(uri: string, given: Card | undefined): Promise<string | undefined> {
+    const card = given ?? (await this.server.note(uri));
+    if (!card?.question) return undefined;
+    const { text, options } = card.question;
+    const title = `Answer ${fullNameOf(card)}`;
+    const choices = options.map((option) => ({ label: withoutIcons(option), option }));
+    // It comes first, where a second Enter would land.
+    const other = { label: "$(edit) Type an answer…", option: undefined };
+    const choice = choices.length > 0 ? await pickOne([other, ...choices], { title: `${title}: ${text}` }) : other;
+    if (choice !== other) return choice?.option;
+    const onTyping = (typed: string) => this.drafts.keepReason(uri, typed);
+    return askText({ title, prompt: text, value: this.drafts.reasonOf(uri), ifEmpty: "Type an answer.", onTyping });
   }
 
   /** It asks the server nothing first, because the user may be typing already. */

@@ -11,13 +11,14 @@ import { Drafts } from "./drafts";
 import { drop, edit, undoDecision } from "./edit-prompts";
 import { BOARD_VIEW_TYPE, openNote, REVIEW_VIEW_TYPE } from "./editors";
 import { Executor } from "./execute";
+import { foldLogs } from "./folds";
 import type { InboxRow } from "./inbox-tree";
 import { InboxView } from "./inbox-view";
 import { createItem } from "./item-prompts";
 import { LineRemarks } from "./line-remarks";
 import { PATH_SETTING } from "./locate";
 import { Merger } from "./merger";
-import { advance, pickWaiting } from "./move-prompts";
+import { advance, pickQuestion, pickWaiting } from "./move-prompts";
 import { watchOutsideNotes } from "./outside-notes";
 import { withQuestions } from "./questions";
 import { ReviewPanel } from "./review-panel";
@@ -25,6 +26,7 @@ import { search } from "./search-picker";
 import { LOG_SETTING, Server } from "./server";
 import type { Services } from "./services";
 import { Subject } from "./subject";
+import { setUpProject } from "./terminal-commands";
 
 let running: Server | undefined;
 
@@ -58,6 +60,10 @@ function commandsOf(services: Services, board: BoardPanel, review: ReviewPanel, 
     advanceNote: onNote((card) => advance(services, card)),
     approveNote: onNote(decide("approve", "Approve")),
     rejectNote: onNote(decide("reject", "Reject")),
+    answerQuestion: onNote(async (given) => {
+      const card = given ?? (await pickQuestion(services));
+      if (card) await executor.makeMove(card, "answer");
+    }),
     reviewNote: withServer(async (clicked) => {
       const meant = clicked ? (cardOf(clicked) ?? (await currentNote(server))) : await subject.card();
       review.show(meant?.uri);
@@ -102,6 +108,8 @@ export function activate(context: ExtensionContext): void {
     new AgentView(services, extensionUri),
     new Merger(server),
     new Cursors(),
+    foldLogs(server),
+    commands.registerCommand("agentNotes.setUpProject", () => setUpProject(context.extensionPath)),
     watchOutsideNotes(),
     window.registerWebviewPanelSerializer(BOARD_VIEW_TYPE, board),
     window.registerWebviewPanelSerializer(REVIEW_VIEW_TYPE, review),

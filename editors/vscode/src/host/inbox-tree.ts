@@ -1,12 +1,14 @@
 // The inbox as a tree: trays, the workflows in each, and their notes.
 
 import { ThemeColor, ThemeIcon, TreeItem, TreeItemCollapsibleState, Uri, workspace } from "vscode";
-import { boardNameOf, checksOf, fullNameOf, keyOf, nameOf, priorityMarkOf, spoken } from "../shared/cards";
+import { boardNameOf, checksOf, fullNameOf, gateNameOf, keyOf, nameOf, priorityMarkOf, spoken } from "../shared/cards";
+import { localTime } from "../shared/time";
 import type { Card, Inbox } from "../shared/protocol";
 
 const TRAYS = {
   waiting: { label: "Waiting for you", icon: "bell-dot", color: "editorWarning.foreground" },
   stuck: { label: "Stuck", icon: "error", color: "editorError.foreground" },
+  inProgress: { label: "In progress", icon: "sync", color: "descriptionForeground" },
   unmerged: { label: "Approved, not merged", icon: "git-merge", color: "charts.green" },
   ready: { label: "Ready to start", icon: "play-circle", color: "charts.blue" },
 };
@@ -28,7 +30,9 @@ function cardItem(tray: Tray, card: Card): TreeItem {
   item.description = [
     checksOf(card),
     card.resubmitted && "resubmitted",
-    card.gate ? `${card.gate} gate` : spoken(card.status),
+    gateNameOf(card) ?? card.progress?.agent ?? spoken(card.status),
+    (card.question?.text ?? card.blockedReason)?.split("\n")[0],
+    !card.gate && card.progress && `since ${localTime(card.progress.since)}`,
     card.command,
     card.claimExpired && "claim expired",
     !card.resubmitted && reason?.split("\n")[0],
@@ -43,7 +47,10 @@ function cardItem(tray: Tray, card: Card): TreeItem {
     priority,
     checksOf(card),
     card.command,
-    card.owner,
+    card.question?.text,
+    card.blockedReason,
+    card.progress?.agent ?? card.owner,
+    card.progress?.branch && `On ${card.progress.branch}`,
     reason && `Rejected: ${reason}`,
     card.fault,
     file,
@@ -52,11 +59,12 @@ function cardItem(tray: Tray, card: Card): TreeItem {
     .join("\n");
   // A narrow side bar cuts the description off.
   const { icon, color } = card.checkSummary?.state === "failed" ? TRAYS.stuck : TRAYS[tray];
-  item.iconPath = new ThemeIcon(icon, new ThemeColor(color));
+  item.iconPath = new ThemeIcon(card.question ? "question" : icon, new ThemeColor(color));
   item.contextValue = tray;
-  item.command = card.gate || tray === "unmerged"
-    ? { command: "agentNotes.reviewNote", title: "Review", arguments: [{ card }] }
-    : { command: "agentNotes.openNote", title: "Open", arguments: [card.uri] };
+  item.command =
+    card.gate || tray === "unmerged"
+      ? { command: "agentNotes.reviewNote", title: "Review", arguments: [{ card }] }
+      : { command: "agentNotes.openNote", title: "Open", arguments: [card.uri] };
   return item;
 }
 

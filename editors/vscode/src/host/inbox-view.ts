@@ -66,8 +66,8 @@ export class InboxView implements TreeDataProvider<InboxRow>, Disposable, Place 
   }
 
   card(): Card | undefined {
-    const { waiting = [], stuck = [], unmerged = [], ready = [] } = this.inbox ?? {};
-    return [...waiting, ...stuck, ...unmerged, ...ready].find((card) => keyOf(card) === this.focused);
+    const { waiting = [], stuck = [], inProgress = [], unmerged = [], ready = [] } = this.inbox ?? {};
+    return [...waiting, ...stuck, ...inProgress, ...unmerged, ...ready].find((card) => keyOf(card) === this.focused);
   }
 
   async focus(): Promise<void> {

@@ -16,9 +16,16 @@ export async function pickWaiting({ server, subject }: Services, title: string):
   return pickNote(title, [...first, ...others], "No decision is waiting.");
 }
 
+export async function pickQuestion({ server, subject }: Services): Promise<Card | undefined> {
+  const meant = await subject.card();
+  if (meant?.question) return meant;
+  const asked = (await server.inbox())?.waiting.filter((card) => card.question) ?? [];
+  return pickNote("Answer", asked, "No question is waiting.");
+}
+
 async function pickMovable({ server }: Services): Promise<Card | undefined> {
   const inbox = await server.inbox();
-  const cards = inbox ? [...inbox.waiting, ...inbox.stuck, ...inbox.ready] : [];
+  const cards = inbox ? [...inbox.waiting, ...inbox.stuck, ...inbox.inProgress, ...inbox.ready] : [];
   return pickNote("Advance", cards, "Open an agent note to advance it.");
 }
 

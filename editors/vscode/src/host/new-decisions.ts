@@ -15,7 +15,9 @@ export async function announceNewDecisions(before: Card[], now: Card[]): Promise
   const [first, ...others] = now.filter((card) => !known.has(decisionOf(card)));
   if (!first) return;
   const more = others.length > 0 ? `, and so do ${others.length} more` : "";
-  const message = `${fullNameOf(first)} waits at its ${first.gate ?? ""} gate${more}.`;
+  const isAtGate = first.gate !== "question" && first.gate !== "close";
+  const why = isAtGate ? `at its ${first.gate ?? ""} gate` : first.question ? "for your answer" : "to be closed";
+  const message = `${fullNameOf(first)} waits ${why}${more}.`;
   if (await notify(MessageType.Info, message, "Review")) {
     await commands.executeCommand("agentNotes.reviewNote", { card: first });
   }

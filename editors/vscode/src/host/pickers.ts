@@ -1,7 +1,7 @@
 import * as path from "node:path";
 import { Uri, window, workspace, type QuickPickItem } from "vscode";
 import { MessageType } from "vscode-languageclient/node";
-import { boardNameOf, nameOf } from "../shared/cards";
+import { boardNameOf, gateNameOf, nameOf } from "../shared/cards";
 import type { Card } from "../shared/protocol";
 import { askText, pickOne } from "./questions";
 import { notify, withoutIcons } from "./text";
@@ -10,7 +10,7 @@ type Named = Pick<Card, "uri" | "id" | "title" | "kind" | "board" | "gate">;
 
 export function choiceOf<T extends Named>(note: T): QuickPickItem & { note: T } {
   const file = workspace.asRelativePath(Uri.parse(note.uri));
-  const description = [note.kind !== "workflow" && boardNameOf(note), note.gate && `${note.gate} gate`, file];
+  const description = [note.kind !== "workflow" && boardNameOf(note), gateNameOf(note), file];
   return {
     note,
     label: withoutIcons(nameOf(note)),

@@ -5,8 +5,8 @@ import type { Card, CommandResult, Review } from "../shared/protocol";
 import type { CodeDiffs } from "./code-diffs";
 import { REVIEW_VIEW_TYPE } from "./editors";
 import { Page } from "./page";
-import { runChecks } from "./run-checks";
 import type { Services } from "./services";
+import { runChecks } from "./terminal-commands";
 import { messageOf } from "./text";
 
 /** Why the text on screen can no longer be decided on. `now` is absent when the note cannot be read. */
@@ -106,7 +106,8 @@ export class ReviewPanel implements WebviewPanelSerializer<{ uri?: string } | un
     try {
       const result = await this.services.executor.makeMove(review, move, reason);
       if (!result) return undefined;
-      this.lastDecision = { uri: review.uri, message: result.message };
+      // An answer cannot be taken back.
+      this.lastDecision = review.question ? undefined : { uri: review.uri, message: result.message };
       const waiting = (await this.services.server.inbox())?.waiting ?? [];
       // A signature takes time, and the user may have turned to another note.
       if (this.shown?.uri === review.uri) this.pick((waiting[place] ?? waiting[0])?.uri);
@@ -136,7 +137,10 @@ export class ReviewPanel implements WebviewPanelSerializer<{ uri?: string } | un
         return;
       case "remarksTyped": {
         const { drafts } = this.services;
-        drafts.keepRemarks(message.uri, [...message.remarks, ...drafts.remarksOf(message.uri).filter(({ path }) => path)]);
+        drafts.keepRemarks(message.uri, [
+          ...message.remarks,
+          ...drafts.remarksOf(message.uri).filter(({ path }) => path),
+        ]);
         return;
       }
       case "removeLineRemark": {

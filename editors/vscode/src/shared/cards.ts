@@ -28,6 +28,12 @@ export function checksOf({ checkSummary }: Card): string | undefined {
   return checkSummary && `${CHECK_MARKS[checkSummary.state]} ${checkSummary.text}`;
 }
 
+/** What a note waits for, in a few words. */
+export function gateNameOf({ gate }: Pick<Card, "gate">): string | undefined {
+  if (gate === "question") return "question";
+  return gate === "close" ? "ready to close" : gate && `${gate} gate`;
+}
+
 export function spoken(status: string): string {
   return status.replaceAll("_", " ");
 }

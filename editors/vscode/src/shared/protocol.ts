@@ -1,4 +1,4 @@
-// Generated from the server's types by `UPDATE_GENERATED=1 cargo test generated`. See docs/protocol.md.
+// Generated from the server's types by `UPDATE_GENERATED=1 cargo test generated`. See docs/reference/protocol.md.
 
 export interface About {
   uri?: string;
@@ -8,7 +8,7 @@ export interface AddTaskArgument {
   /** Any note of the workflow. */
   uri: string;
   expectedRevision?: string;
-  /** Unique in the workflow, such as `T002`. Without it, the next free one. */
+  /** Without it, the next free one. */
   id?: string;
   title: string;
   goal?: string;
@@ -17,14 +17,21 @@ export interface AddTaskArgument {
   parent_id?: string;
   /** The tasks that must be verified or done before this one starts. */
   depends_on?: string[];
-  /** A schema from the config, whose required notes then gate the task. */
+  /** A schema from the config. */
   item_type?: string;
   priority?: Priority;
   complexity?: number;
-  /** Shell commands that must pass before the work is submitted. */
+  /** Shell commands that prove the work. */
   checks?: string[];
-  /** Globs of the files that it should change. */
+  /** Globs of the files to change. */
   paths?: string[];
+}
+
+export interface Answer {
+  question: string;
+  answer: string;
+  /** `user`, or `cli` for a command that nobody confirmed at a terminal. */
+  answeredBy: string;
 }
 
 export interface ArchiveArgument {
@@ -37,6 +44,8 @@ export interface ArchiveArgument {
   fix?: unknown;
   /** Why the note is rejected or dropped. */
   reason?: string;
+  /** To the note's open question. */
+  answer?: string;
   /** With an approval or a rejection. */
   remarks?: Remark[];
   summary?: string;
@@ -131,6 +140,14 @@ export interface Card {
   rejection?: Rejection;
   /** What the user said about it in an approval. */
   remarks?: Remark[];
+  /** What an agent asks the user. */
+  question?: Question;
+  /** Why it was blocked or has failed, unless that was by a rejection. */
+  blockedReason?: string;
+  /** Who is working on it. */
+  progress?: Progress;
+  /** The task or item during which this item was found. */
+  foundIn?: string;
   /** It waits at a gate again after that rejection. */
   resubmitted?: boolean;
   /** It differs from what the user approved. */
@@ -247,6 +264,8 @@ export type CommandName =
   | "agentNotes.advance"
   | "agentNotes.approve"
   | "agentNotes.reject"
+  | "agentNotes.answer"
+  | "agentNotes.close"
   | "agentNotes.undo"
   | "agentNotes.confirm"
   | "agentNotes.edit"
@@ -274,10 +293,13 @@ export interface Context extends Card {
   paths?: string[];
   sections: Prose[];
   notes: RequiredSection[];
+  answers?: Answer[];
   events: LoggedEvent[];
   workflow?: Card;
   /** The workflow's tasks, or the folder's items. */
   tasks: Card[];
+  /** The line of each event's heading, from zero, for an editor to fold the log by. */
+  eventHeadings: number[];
 }
 
 export interface Dependency {
@@ -315,9 +337,9 @@ export interface EditArgument {
   complexity?: number;
   unblockAt?: Record<string, string>;
   relatesTo?: string[];
-  /** Shell commands that must pass before the work is submitted. */
+  /** Shell commands that prove the work. */
   checks?: string[];
-  /** Globs of the files that it should change. */
+  /** Globs of the files to change. */
   paths?: string[];
 }
 
@@ -368,7 +390,9 @@ export type Gate =
   | "action"
   | "review"
   | "release"
-  | "change";
+  | "change"
+  | "question"
+  | "close";
 
 export interface Heading {
   uri: string;
@@ -384,6 +408,7 @@ export interface Inbox {
   waiting: Card[];
   ready: Card[];
   stuck: Card[];
+  inProgress: Card[];
   /** Approved work whose code the target branch lacks. */
   unmerged: Card[];
   /** Only when it was asked for. */
@@ -514,6 +539,8 @@ export interface MoveArgument {
   fix?: unknown;
   /** Why the note is rejected or dropped. */
   reason?: string;
+  /** To the note's open question. */
+  answer?: string;
   /** With an approval or a rejection. */
   remarks?: Remark[];
   summary?: string;
@@ -562,28 +589,30 @@ export interface NewItemArgument {
   id?: string;
   title: string;
   description?: string;
-  /** The schema from the config that names its required notes. */
+  /** A schema from the config. */
   itemType?: string;
   tags?: string[];
   /** Traits from the config, each adding notes. */
   traits?: string[];
   /** The id of an item in the same folder. */
   parentId?: string;
-  /** The ids of items in the same folder that must end first. */
+  /** Items in the same folder that must end first. */
   dependsOn?: string[];
   priority?: Priority;
   complexity?: number;
   /** For an id in dependsOn, the role that is enough: work or review. */
   unblockAt?: Record<string, string>;
   relatesTo?: string[];
-  /** Shell commands that must pass before the work is submitted. */
+  /** The task or item during which you found it. */
+  foundIn?: string;
+  /** Shell commands that prove the work. */
   checks?: string[];
-  /** Globs of the files that it should change. */
+  /** Globs of the files to change. */
   paths?: string[];
 }
 
 export interface NewTask {
-  /** Unique in the workflow, such as `T002`. Without it, the next free one. */
+  /** Without it, the next free one. */
   id?: string;
   title: string;
   goal?: string;
@@ -592,13 +621,13 @@ export interface NewTask {
   parent_id?: string;
   /** The tasks that must be verified or done before this one starts. */
   depends_on?: string[];
-  /** A schema from the config, whose required notes then gate the task. */
+  /** A schema from the config. */
   item_type?: string;
   priority?: Priority;
   complexity?: number;
-  /** Shell commands that must pass before the work is submitted. */
+  /** Shell commands that prove the work. */
   checks?: string[];
-  /** Globs of the files that it should change. */
+  /** Globs of the files to change. */
   paths?: string[];
 }
 
@@ -634,6 +663,14 @@ export interface PriorityChoice {
   usual: boolean;
 }
 
+export interface Progress {
+  /** For a person: the agent's label, or else its worktree. */
+  agent: string;
+  worktree?: string;
+  branch?: string;
+  since: string;
+}
+
 export interface Prose {
   key: string;
   text: string;
@@ -641,6 +678,14 @@ export interface Prose {
   truncated?: boolean;
   /** False for a section of a plan that was written or changed after the user approved it. */
   approved?: boolean;
+}
+
+export interface Question {
+  text: string;
+  /** The answers that the agent suggests. Any other will do too. */
+  options: string[];
+  actor: string;
+  at: string;
 }
 
 export interface Rejection {
@@ -693,6 +738,8 @@ export interface Review extends Card {
   submission?: Submission;
   /** The user's last rejection, unless they approved since. */
   lastRejection?: Rejection;
+  /** To the questions that were asked about it. */
+  answers?: Answer[];
   /** The decision that the differences are counted from. */
   since?: Since;
   /** The results on the code under review. */

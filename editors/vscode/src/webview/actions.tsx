@@ -5,7 +5,8 @@ import { isSending, menuOf, send, toggleMenu } from "./moves";
 import { focusControl } from "./focus";
 import { host } from "./host";
 import { Sentence } from "./parts";
-import { beginRejecting, ReasonForm } from "./reason";
+import { OpenQuestion } from "./question";
+import { beginWriting, ReasonForm } from "./reason";
 import { isSteady } from "./steady";
 
 function MoveButton({ card, offer }: { card: Card; offer: Offer }) {
@@ -20,7 +21,7 @@ function MoveButton({ card, offer }: { card: Card; offer: Offer }) {
       isPrimary={offer.move === "approve"}
       isDisabled={Boolean(offer.heldBack) || isSending(card) || isMoving}
       takesEnter={offer.move !== "approve"}
-      run={() => (isRejection ? beginRejecting(card) : send(card, offer.move))}
+      run={() => (isRejection ? beginWriting(card) : send(card, offer.move))}
     >
       {offer.title}
     </DecisionButton>
@@ -82,7 +83,13 @@ export function Actions({ card, folded }: { card: Card; folded: boolean }) {
   };
   return (
     <div class="actions" onKeyDown={closeOnEscape}>
+      <OpenQuestion card={card} isDisabled={!isSteady(keyOf(card))} />
       <div class="buttons">
+        {card.question && (
+          <button class="secondary" data-control="answer" onClick={() => beginWriting(card)}>
+            Answer…
+          </button>
+        )}
         <MoveButtons card={card} offers={card.moves.filter(isDecision)} />
         {card.gate && (
           <button class="quiet" data-control="review" onClick={() => host.postMessage({ type: "review", card })}>

@@ -50,7 +50,10 @@ function WorkflowBanner({ card, mode }: { card: Card; mode?: string }) {
         <Status status={card.status} />
         <span class="muted">{mode} mode</span>
       </div>
-      {card.gate && <p class="fact">The {card.gate} gate waits for your decision.</p>}
+      {card.gate === "close" && <p class="fact">All its tasks are finished.</p>}
+      {card.gate && card.gate !== "close" && !card.question && (
+        <p class="fact">The {card.gate} gate waits for your decision.</p>
+      )}
       <Facts card={card} />
       <Actions card={card} folded />
     </section>

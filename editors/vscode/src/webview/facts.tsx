@@ -1,7 +1,8 @@
 import type { ComponentChildren } from "preact";
 import { checksOf, spoken } from "../shared/cards";
 import type { Card, Dependency } from "../shared/protocol";
-import { localTime, Sentence } from "./parts";
+import { localTime } from "../shared/time";
+import { Sentence } from "./parts";
 
 function Fact({ name, children }: { name: string; children: ComponentChildren }) {
   if (!children) return null;
@@ -31,6 +32,7 @@ function Labels({ card: { itemType, tags = [] } }: { card: Card }) {
 export function Facts({ card }: { card: Card }) {
   const dependencies = card.waitsFor.flatMap((dependency) => [<DependencyChip {...dependency} />, " "]);
   const until = card.claimExpiresAt ? `, until ${localTime(card.claimExpiresAt)}` : "";
+  const owner = card.progress?.worktree ? card.progress.agent : card.owner;
   const claim = card.claimExpired ? ", claim expired" : until;
   return (
     <>
@@ -52,7 +54,10 @@ export function Facts({ card }: { card: Card }) {
       {card.changed && <p class="changed">It differs from what you approved.</p>}
       {card.unmerged && <p class="changed">Approved, but not merged.</p>}
       <Fact name="Complexity">{card.complexity}</Fact>
-      <Fact name="Owner">{card.owner && card.owner + claim}</Fact>
+      <Fact name="Blocked">{card.blockedReason}</Fact>
+      <Fact name="Owner">{owner && owner + claim}</Fact>
+      <Fact name="Branch">{card.progress?.branch}</Fact>
+      <Fact name="Found in">{card.foundIn}</Fact>
       <Fact name="Part of">{card.parent}</Fact>
       <Fact name="Waits for">{dependencies.length > 0 && dependencies}</Fact>
       <Fact name="Holds back">{card.holdsBack.join(", ")}</Fact>

@@ -25,7 +25,7 @@ export function toggleMenu(card: Card): void {
   focusControl(key, "menu");
 }
 
-export async function send(seen: Card, move: string): Promise<void> {
+export async function send(seen: Card, move: string, words?: string): Promise<void> {
   const key = keyOf(seen);
   if (sending.has(key)) return;
   menus.delete(key);
@@ -33,7 +33,7 @@ export async function send(seen: Card, move: string): Promise<void> {
   focusControl(key, "open");
   sending.add(key);
   redraw();
-  await requestMove(seen, move);
+  await requestMove(seen, move, words);
   sending.delete(key);
   redraw();
 }

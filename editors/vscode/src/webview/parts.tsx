@@ -6,13 +6,6 @@ import type { FromPage } from "../shared/page-messages";
 import type { Card } from "../shared/protocol";
 import { host } from "./host";
 
-export function localTime(time: string): string {
-  const date = new Date(time);
-  if (Number.isNaN(date.getTime())) return time;
-  const year = date.getFullYear() === new Date().getFullYear() ? undefined : "numeric";
-  return date.toLocaleString(undefined, { year, month: "short", day: "numeric", hour: "numeric", minute: "2-digit" });
-}
-
 export function Status({ status }: { status: string }) {
   return (
     <span class="status" data-status={status}>

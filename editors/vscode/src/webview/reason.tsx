@@ -1,4 +1,4 @@
-// The reason for a rejection is typed where Reject was chosen. Its field has the focus before the next key.
+// The reason for a rejection, or the answer to a question, is typed where it was begun. Its field has the focus before the next key.
 
 import { draftKeyOf, keyOf, nameOf } from "../shared/cards";
 import type { Card } from "../shared/protocol";
@@ -14,14 +14,22 @@ interface Form {
   isSending: boolean;
 }
 
+const REASON_WORDS = {
+  field: "Reason for rejecting",
+  hint: "What has to change?",
+  send: "Send the rejection",
+  button: "Reject",
+};
+const ANSWER_WORDS = { field: "Answer to", hint: "Your answer", send: "Send the answer", button: "Answer" };
+
 const forms = new Map<string, Form>();
 
-export function isRejecting(card: Card): boolean {
+export function isWriting(card: Card): boolean {
   return forms.has(keyOf(card));
 }
 
-export function beginRejecting(card: Card): void {
-  if (!isRejecting(card)) {
+export function beginWriting(card: Card): void {
+  if (!isWriting(card)) {
     forms.set(keyOf(card), { seen: card, text: keptReason(draftKeyOf(card.uri)), isSending: false });
   }
   redraw();
@@ -30,7 +38,7 @@ export function beginRejecting(card: Card): void {
 }
 
 /** For a page that has shown the user the note's new text. */
-export function rejectAsShown(card: Card): void {
+export function writeOnShown(card: Card): void {
   const form = forms.get(keyOf(card));
   if (form) form.seen = card;
 }
@@ -43,7 +51,7 @@ function close(card: Card): void {
 
 async function send(form: Form, present: Card): Promise<void> {
   form.isSending = true;
-  const isMade = await requestMove(form.seen, "reject", form.text);
+  const isMade = await requestMove(form.seen, form.seen.question ? "answer" : "reject", form.text);
   Object.assign(form, { isSending: false, seen: present });
   if (isMade) close(present);
 }
@@ -51,7 +59,8 @@ async function send(form: Form, present: Card): Promise<void> {
 export function ReasonForm({ card, isDisabled = false }: { card: Card; isDisabled?: boolean }) {
   const form = forms.get(keyOf(card));
   if (!form) return null;
-  const reject = () => !isDisabled && !form.isSending && void send(form, card);
+  const words = form.seen.question ? ANSWER_WORDS : REASON_WORDS;
+  const finish = () => !isDisabled && !form.isSending && void send(form, card);
   const type = (field: HTMLTextAreaElement) => {
     form.text = field.value;
     keepReason(draftKeyOf(card.uri), form.text);
@@ -62,20 +71,20 @@ export function ReasonForm({ card, isDisabled = false }: { card: Card; isDisable
     key.preventDefault();
     key.stopPropagation();
     if (key.key === "Escape") close(card);
-    else if (!key.repeat) reject();
+    else if (!key.repeat) finish();
   };
   return (
     <div class="reason" data-card={keyOf(card)} onKeyDown={followKey}>
       <textarea
         data-control="reason"
-        aria-label={`Reason for rejecting ${nameOf(card)}`}
-        placeholder="What has to change?"
+        aria-label={`${words.field} ${nameOf(card)}`}
+        placeholder={words.hint}
         value={form.text}
         onInput={(input) => type(input.currentTarget)}
       />
       <div class="buttons">
-        <DecisionButton label="Send the rejection" isPrimary isDisabled={isDisabled} run={reject}>
-          Reject <kbd>{MODIFIER}+Enter</kbd>
+        <DecisionButton label={words.send} isPrimary isDisabled={isDisabled} run={finish}>
+          {words.button} <kbd>{MODIFIER}+Enter</kbd>
         </DecisionButton>
         <button class="secondary" title="The text is kept" onClick={() => close(card)}>
           Not now

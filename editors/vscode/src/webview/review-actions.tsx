@@ -5,7 +5,7 @@ import type { Review } from "../shared/protocol";
 import { DecisionButton, isChord, isDecisionKey, MODIFIER } from "./decision-button";
 import { host, requestMove } from "./host";
 import { redraw } from "./mount";
-import { beginRejecting, isRejecting, ReasonForm } from "./reason";
+import { beginWriting, isWriting, ReasonForm } from "./reason";
 import { GLANCE_MS } from "./steady";
 import { followTyping, isAmidStrayTyping } from "./stray-typing";
 
@@ -66,7 +66,7 @@ export function Action({ name, shortcut, run, isDisabled = false, title }: Actio
   );
 }
 
-function isBusy(): boolean {
+export function isBusy(): boolean {
   return isSending || performance.now() < readableAt;
 }
 
@@ -81,11 +81,12 @@ async function approve(review: Review): Promise<void> {
 function Decisions({ review, isOutdated }: { review: Review; isOutdated: boolean }) {
   const { uri, revision, canConfirm, isUnsigned, gate } = review;
   if (!gate && !canConfirm) return null;
+  if (gate === "question") return <Action name="Answer" shortcut="a" run={() => beginWriting(review)} />;
   const heldBack = (move: string) => review.moves.find((offer) => offer.move === move)?.heldBack;
-  const name = canConfirm ? (isUnsigned ? "Sign" : "Confirm") : "Approve";
+  const name = canConfirm ? (isUnsigned ? "Sign" : "Confirm") : gate === "close" ? "Close the workflow" : "Approve";
   const run = () => (canConfirm ? host.postMessage({ type: "confirm", uri, revision }) : approve(review));
   // While a reason is being written, the chord means Reject.
-  const isDisabled = isOutdated || isBusy() || isRejecting(review);
+  const isDisabled = isOutdated || isBusy() || isWriting(review);
   return (
     <>
       <DecisionButton
@@ -98,7 +99,9 @@ function Decisions({ review, isOutdated }: { review: Review; isOutdated: boolean
       >
         {name} <kbd>{MODIFIER}+Enter</kbd>
       </DecisionButton>
-      {gate && <Action name="Reject" shortcut="r" title={heldBack("reject")} run={() => beginRejecting(review)} />}
+      {gate && gate !== "close" && (
+        <Action name="Reject" shortcut="r" title={heldBack("reject")} run={() => beginWriting(review)} />
+      )}
     </>
   );
 }

@@ -1,8 +1,9 @@
 // The texts of a review, with the words that changed marked.
 
 import type { Rejection, ReviewedNote, ReviewedPart, Revised } from "../shared/protocol";
+import { localTime } from "../shared/time";
 import { host } from "./host";
-import { localTime, Status } from "./parts";
+import { Status } from "./parts";
 import { quoteOf, RemarkButton, RemarkField } from "./remarks";
 import { Source } from "./source";
 

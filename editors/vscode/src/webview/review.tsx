@@ -1,13 +1,15 @@
-import { boardNameOf, keyOf } from "../shared/cards";
+import { boardNameOf, gateNameOf, keyOf } from "../shared/cards";
 import type { ReviewContent } from "../shared/page-messages";
 import type { Review } from "../shared/protocol";
+import { localTime } from "../shared/time";
 import { Graph } from "./graph";
 import { host } from "./host";
 import { mount } from "./mount";
-import { localTime, NoteLink, Sentence, Status } from "./parts";
-import { rejectAsShown } from "./reason";
+import { NoteLink, Sentence, Status } from "./parts";
+import { OpenQuestion } from "./question";
+import { writeOnShown } from "./reason";
 import { LeftoverRemarks, loadRemarks } from "./remarks";
-import { followKey, ReviewBar, startReading } from "./review-actions";
+import { followKey, isBusy, ReviewBar, startReading } from "./review-actions";
 import { Cautions, Checks } from "./review-checks";
 import { Code } from "./review-code";
 import { LastRejection, Parts, RevisedNotes, Task } from "./review-texts";
@@ -20,7 +22,7 @@ function Heading({ review }: { review: Review }) {
       {review.kind !== "workflow" && <p class="muted">{boardNameOf(review)}</p>}
       <h1>
         <NoteLink card={review} /> <Status status={review.status} />{" "}
-        {review.gate && <span class="chip unmet">{review.gate} gate</span>}
+        {review.gate && <span class="chip unmet">{gateNameOf(review)}</span>}
       </h1>
       {submission && (
         <p class="submission">
@@ -64,7 +66,30 @@ function Changes({ review }: { review: Review }) {
   );
 }
 
-function ReviewBody({ review }: { review: Review }) {
+function Questions({ review, isOutdated }: { review: Review; isOutdated: boolean }) {
+  return (
+    <>
+      {review.question && (
+        <section class="box attention">
+          <p class="muted">
+            {review.progress?.agent ?? review.question.actor} asks, {localTime(review.question.at)}:
+          </p>
+          <OpenQuestion card={review} isDisabled={isOutdated || isBusy()} />
+        </section>
+      )}
+      {review.answers?.map(({ question, answer, answeredBy }) => (
+        <section class="box question" aria-label="Answered question">
+          <p class="muted">{question}</p>
+          <p>
+            <strong>{answeredBy === "user" ? "You" : answeredBy}:</strong> {answer}
+          </p>
+        </section>
+      ))}
+    </>
+  );
+}
+
+function ReviewBody({ review, isOutdated }: { review: Review; isOutdated: boolean }) {
   return (
     <article data-card={keyOf(review)}>
       <Heading review={review} />
@@ -73,11 +98,14 @@ function ReviewBody({ review }: { review: Review }) {
           <Sentence text={review.fault} />
         </p>
       )}
+      <Questions review={review} isOutdated={isOutdated} />
       <Checks review={review} />
       <Cautions review={review} />
       <Changes review={review} />
       {review.code?.isLater && <p class="box attention">Since the approval, its branch has new code.</p>}
-      {review.unmergedTasks && <p class="box attention">Approved, but not merged: {review.unmergedTasks.join(", ")}.</p>}
+      {review.unmergedTasks && (
+        <p class="box attention">Approved, but not merged: {review.unmergedTasks.join(", ")}.</p>
+      )}
       {review.revised && <RevisedNotes revised={review.revised} />}
       {review.canConfirm && (
         <p class="box attention">
@@ -104,7 +132,7 @@ function ReviewPage({ content }: { content: ReviewContent }) {
     <>
       <ReviewBar content={content} />
       {review ? (
-        <ReviewBody key={review.uri} review={review} />
+        <ReviewBody key={review.uri} review={review} isOutdated={content.outdated !== undefined} />
       ) : (
         <p class="notice">{problem ? <Sentence text={problem} /> : "Nothing waits for you."}</p>
       )}
@@ -119,7 +147,7 @@ mount(
     // Read back by the extension when the window reloads.
     host.setState({ uri: content.review?.uri });
     loadRemarks(content);
-    if (content.review) rejectAsShown(content.review);
+    if (content.review) writeOnShown(content.review);
     startReading(content.review);
   },
 );

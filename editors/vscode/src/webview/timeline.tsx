@@ -1,6 +1,7 @@
 import type { LoggedEvent } from "../shared/protocol";
+import { localTime } from "../shared/time";
 import { host } from "./host";
-import { localTime, Status } from "./parts";
+import { Status } from "./parts";
 
 const MOST_EVENTS = 200;
 

@@ -29,7 +29,7 @@ const QUIET_WORKBENCH = {
 
 export function requireTool(name) {
   const found = PATH.map((folder) => path.join(folder, name)).find(existsSync);
-  assert.ok(found, `\`${name}\` is not on PATH. docs/vscode.md says where to get it.`);
+  assert.ok(found, `\`${name}\` is not on PATH. .ci/tools installs it.`);
   return found;
 }
 
