@@ -28,6 +28,7 @@ return {
     ['agentNotes.advance'] = run_offered,
     ['agentNotes.approve'] = run_offered,
     ['agentNotes.reject'] = run_offered,
+    ['agentNotes.answer'] = run_offered,
     ['agentNotes.fix'] = run_offered,
     ['agentNotes.archive'] = run_offered,
   },

@@ -2,6 +2,7 @@
 
 local decorations = require('agent_notes.decorations')
 local dirty = require('agent_notes.dirty')
+local folds = require('agent_notes.folds')
 local lines = require('agent_notes.lines')
 local merge = require('agent_notes.merge')
 local reload = require('agent_notes.reload')
@@ -80,6 +81,7 @@ local function classify(client, buffer)
       and vim.api.nvim_buf_is_loaded(buffer)
     then
       adopt(client, buffer)
+      folds.fold_log(buffer, note.eventHeadings)
     end
   end, buffer)
 end

@@ -11,6 +11,7 @@ local revise = require('agent_notes.revise')
 local scaffold = require('agent_notes.scaffold')
 local search = require('agent_notes.search')
 local server = require('agent_notes.server')
+local terminal = require('agent_notes.terminal')
 local text = require('agent_notes.text')
 local workspace = require('agent_notes.workspace')
 
@@ -101,6 +102,13 @@ end
 local SUBCOMMANDS = {
   approve = deciding('approve'),
   reject = deciding('reject'),
+  answer = {
+    run = function(client, words)
+      with_card(client, function(card)
+        moves.answer(client, card, words)
+      end)
+    end,
+  },
   archive = archiving(false),
   unarchive = archiving(true),
   advance = {
@@ -205,7 +213,7 @@ local SUBCOMMANDS = {
 }
 
 ---@type string[]
-local NAMES = vim.fn.sort(vim.tbl_keys(SUBCOMMANDS))
+local NAMES = vim.fn.sort(vim.list_extend({ 'setup' }, vim.tbl_keys(SUBCOMMANDS)))
 
 ---@return vim.lsp.Client?
 local function panel_client()
@@ -216,6 +224,10 @@ end
 ---@param call vim.api.keyset.create_user_command.command_args
 function M.run(call)
   local name, words = split_word(call.args)
+  -- It alone needs no server.
+  if name == 'setup' then
+    return terminal.set_up_project()
+  end
   local subcommand = SUBCOMMANDS[name or 'board']
   if not subcommand then
     return text.warn(('There is no :AgentNotes %s. Use one of: %s.'):format(name, table.concat(NAMES, ', ')))

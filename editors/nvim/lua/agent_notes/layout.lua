@@ -53,17 +53,39 @@ local function dependencies(card)
   return join(each, { ', ', 'Muted' }, { { 'waits for ', 'Muted' } })
 end
 
---- A long reason is cut short, so that one card cannot fill the window. `K` shows all of it.
+--- So that one card cannot fill the window. `K` and the review show all of it.
+---@param words string
+---@return string
+local function shortened(words)
+  local line = text.one_line((vim.trim(words):gsub('%s*\n%s*', ' / ')))
+  return vim.fn.strchars(line) > REASON_LENGTH and vim.fn.strcharpart(line, 0, REASON_LENGTH) .. '…' or line
+end
+
+---@param gate agent_notes.Gate
+---@return agent_notes.Chunk[][]
+local function decision(gate)
+  if gate == 'question' then
+    return { { { 'question', 'Gate' } }, key_hint('^A', 'answer') }
+  elseif gate == 'close' then
+    return { { { 'ready to close', 'Gate' } }, key_hint('^A', 'close') }
+  end
+  return { { { gate .. ' gate', 'Gate' } }, key_hint('^A', 'approve'), key_hint('r', 'reject') }
+end
+
+---@param progress agent_notes.Progress
+---@return string
+local function worker(progress)
+  local branch = progress.branch and ' on ' .. progress.branch or ''
+  return ('%s%s, since %s UTC'):format(progress.agent, branch, (progress.since:sub(1, 16):gsub('T', ' ')))
+end
+
 ---@param card agent_notes.Card
 ---@return agent_notes.Chunk[][]
 local function rejection(card)
   if not card.rejection then
     return card.resubmitted and { { { 'resubmitted', 'Gate' } } } or {}
   end
-  local reason = vim.trim(card.rejection.reason or 'no reason given'):gsub('%s*\n%s*', ' / ')
-  if vim.fn.strchars(text.one_line(reason)) > REASON_LENGTH then
-    reason = vim.fn.strcharpart(text.one_line(reason), 0, REASON_LENGTH) .. '…'
-  end
+  local reason = shortened(card.rejection.reason or 'no reason given')
   local lead = card.resubmitted and { 'resubmitted after: ', 'Gate' } or { 'rejected: ', 'Fault' }
   return { { lead, { reason } } }
 end
@@ -83,16 +105,18 @@ local function details(card)
   put(about, card.itemType and { { card.itemType, 'Muted' } })
   put(about, card.tags and { { '#' .. table.concat(card.tags, ' #'), 'Muted' } })
   put(about, card.complexity and { { 'complexity ' .. card.complexity, 'Muted' } })
-  put(about, card.owner and { { card.owner, 'Muted' } })
+  local owner = card.progress and worker(card.progress) or card.owner
+  put(about, owner and { { owner, 'Muted' } })
+  put(about, card.foundIn and { { 'found in ' .. card.foundIn, 'Muted' } })
   put(about, card.claimExpired and { { 'claim expired', 'Fault' } })
   put(about, card.parent and { { 'part of ' .. card.parent, 'Muted' } })
   put(links, #card.waitsFor > 0 and dependencies(card))
   put(links, #card.holdsBack > 0 and { { 'holds back ' .. table.concat(card.holdsBack, ', '), 'Muted' } })
   put(links, card.relatesTo and { { 'relates to ' .. table.concat(card.relatesTo, ', '), 'Muted' } })
 
-  local decision =
-    { { { ('%s gate'):format(card.gate), 'Gate' } }, key_hint('^A', 'approve'), key_hint('r', 'reject') }
-  put(lines, card.gate and join(decision, DOT, {}))
+  put(lines, card.gate and join(decision(card.gate), DOT, {}))
+  put(lines, card.question and { { shortened(card.question.text) } })
+  put(lines, card.blockedReason and { { 'blocked: ', 'Fault' }, { shortened(card.blockedReason) } })
   put(lines, card.fault and { { card.fault, 'Fault' } })
   put(lines, card.checkSummary and { { card.checkSummary.text, CHECK_COLOURS[card.checkSummary.state] } })
   put(lines, card.command and { { '$ ', 'Muted' }, { card.command } })
@@ -294,6 +318,9 @@ function M.inbox(inbox)
   end
   add(inbox.waiting, 'waiting for you', 'nothing waits for you')
   add(inbox.stuck, 'stuck', 'nothing is stuck')
+  if #inbox.inProgress > 0 then
+    add(inbox.inProgress, 'in progress')
+  end
   if #inbox.unmerged > 0 then
     add(inbox.unmerged, 'approved, but not merged')
   end

@@ -1,5 +1,6 @@
 -- Advance, approve and reject. Whether a move is allowed is for the server to say.
 
+local answer = require('agent_notes.answer')
 local dirty = require('agent_notes.dirty')
 local live = require('agent_notes.live')
 local reason = require('agent_notes.reason')
@@ -8,6 +9,7 @@ local repeats = require('agent_notes.repeats')
 local server = require('agent_notes.server')
 local text = require('agent_notes.text')
 
+local ANSWER = 'agentNotes.answer'
 local REJECT = 'agentNotes.reject'
 local DECISIONS = { approve = 'agentNotes.approve', reject = REJECT }
 
@@ -101,8 +103,8 @@ function M.confirm(question, proceed)
   vim.ui.select(
     { 'No', 'Yes' },
     { prompt = text.one_line(question), kind = 'agent_notes.confirm' },
-    function(answer)
-      if answer == 'Yes' then
+    function(choice)
+      if choice == 'Yes' then
         proceed()
       end
     end
@@ -144,6 +146,32 @@ function M.name_of(card)
   return card.board and card.kind ~= 'workflow' and ('%s (%s)'):format(name, card.board.id) or name
 end
 
+---@param client vim.lsp.Client
+---@param card agent_notes.Card The note as the user saw it.
+---@param words? string Without them, the user is asked.
+---@param on_written? fun()
+function M.answer(client, card, words, on_written)
+  if not card.question then
+    return text.warn(('%s has no open question.'):format(M.name_of(card)))
+  end
+  ---@param given? string
+  local function send_answer(given)
+    local argument = { uri = card.uri, expectedRevision = card.revision, answer = given or '' }
+    M.execute(client, ANSWER, argument, function()
+      if on_written then
+        on_written()
+      end
+      reason.discard(card.uri, given)
+    end, function()
+      reason.keep(card.uri, argument.answer)
+    end)
+  end
+  if words then
+    return send_answer(words)
+  end
+  answer.ask(card.uri, card.question, send_answer)
+end
+
 --- Runs the command of a code action or a lens, which carries the revision it was offered at.
 ---@param client vim.lsp.Client
 ---@param command lsp.Command
@@ -153,6 +181,11 @@ function M.run_offered(client, command)
     return M.confirm(argument.confirm, function()
       M.execute(client, command.command, argument)
     end)
+  elseif command.command == ANSWER and argument.answer then
+    return M.execute(client, ANSWER, argument)
+  elseif command.command == ANSWER then
+    local asked = server.request_now(client, 'agentNotes/note', { uri = argument.uri })
+    return asked and M.answer(client, asked)
   elseif is_repeat(argument.uri) then
     return
   elseif command.command ~= REJECT then
@@ -177,6 +210,10 @@ function M.make(client, card, move, words, on_written)
   -- The card of a task that has no note leads to its workflow, which must not be moved in its place.
   if card.fault and #card.moves == 0 then
     return text.warn(card.fault)
+  end
+  -- A question has no other decision than its answer. Words for an approval or a rejection are not one.
+  if card.question and DECISIONS[move] then
+    return M.answer(client, card, nil, on_written)
   end
   -- A status that is named cannot be reached twice. A decision or a trigger could lead further each time.
   if (DECISIONS[move] or card.kind == 'item') and is_repeat(card.uri) then

@@ -5,6 +5,7 @@ local moves = require('agent_notes.moves')
 local remarks = require('agent_notes.remarks')
 local repeats = require('agent_notes.repeats')
 local review = require('agent_notes.review')
+local terminal = require('agent_notes.terminal')
 local text = require('agent_notes.text')
 local windows = require('agent_notes.windows')
 
@@ -45,7 +46,8 @@ function M.decide(shown, decision, words)
   end
   moves.make(shown.client, note, decision, words, function()
     repeats.hold(PAUSE)
-    shown.last_decided = note.uri
+    -- An answer cannot be taken back.
+    shown.last_decided = not note.question and note.uri or nil
     if shown.uri == note.uri then
       review.go_to(shown, place)
     end
@@ -124,14 +126,10 @@ end
 
 --- The command shows the checks and asks before it runs them.
 local run_checks = on_note(function(shown, note)
-  local server = shown.client.config.cmd
   if not note.rerun then
     return text.warn(note.checks and 'No worktree has this code.' or 'This has no checks.')
   end
-  local command = { type(server) == 'table' and server[1] or 'agent-notes', unpack(note.rerun.arguments) }
-  vim.cmd('botright 15new')
-  vim.fn.jobstart(command, { term = true, cwd = note.rerun.folder })
-  vim.cmd.startinsert()
+  terminal.run(shown.client.config, note.rerun)
 end)
 
 local show_anew = on_note(function(shown, note)
@@ -153,7 +151,7 @@ end
 
 ---@type { [1]: string, [2]: string, [3]: agent_notes.ReviewAction }[]
 local KEYS = {
-  { '<C-a>', 'Approve; or confirm or sign an earlier approval', approve_or_confirm },
+  { '<C-a>', 'Approve or answer; or confirm or sign an earlier approval', approve_or_confirm },
   { 'r', 'Reject', reject },
   { 'c', 'Remark on this criterion or task', remark },
   { ']]', 'Next', step(1) },

@@ -13,6 +13,8 @@ local ACTIONS = {
   confirm = { 'CTRL-A', 'binds it to this text' },
   sign = { 'CTRL-A', 'signs it for this text' },
 }
+local DECISION_KEYS = { 'CTRL-A approve', 'r reject', 'c remark' }
+local GATE_KEYS = { question = { 'CTRL-A answer' }, close = { 'CTRL-A close' } }
 
 local M = {}
 
@@ -83,7 +85,8 @@ function M.bar(shown, place)
   if shown.outdated then
     return (' %%#AgentNotesGate#%s%%* %%#AgentNotesKey#s%%* show it anew'):format(shown.outdated)
   end
-  local keys = shown.review and shown.review.gate and { 'CTRL-A approve', 'r reject', 'c remark' } or {}
+  local gate = shown.review and shown.review.gate
+  local keys = gate and { unpack(GATE_KEYS[gate] or DECISION_KEYS) } or {}
   if shown.review and shown.review.code then
     table.insert(keys, 'd diff')
   end

@@ -1,5 +1,5 @@
 ---@meta
--- Generated from the server's types by `UPDATE_GENERATED=1 cargo test generated`. See docs/protocol.md.
+-- Generated from the server's types by `UPDATE_GENERATED=1 cargo test generated`. See docs/reference/protocol.md.
 -- luacheck: no max comment line length
 
 ---@class agent_notes.About
@@ -8,17 +8,22 @@
 ---@class agent_notes.AddTaskArgument
 ---@field uri string # Any note of the workflow.
 ---@field expectedRevision? string
----@field id? string # Unique in the workflow, such as `T002`. Without it, the next free one.
+---@field id? string # Without it, the next free one.
 ---@field title string
 ---@field goal? string
 ---@field acceptance_criteria? string # What the reviewer will hold the work against.
 ---@field parent_id? string
 ---@field depends_on? string[] # The tasks that must be verified or done before this one starts.
----@field item_type? string # A schema from the config, whose required notes then gate the task.
+---@field item_type? string # A schema from the config.
 ---@field priority? agent_notes.Priority
 ---@field complexity? integer
----@field checks? string[] # Shell commands that must pass before the work is submitted.
----@field paths? string[] # Globs of the files that it should change.
+---@field checks? string[] # Shell commands that prove the work.
+---@field paths? string[] # Globs of the files to change.
+
+---@class agent_notes.Answer
+---@field question string
+---@field answer string
+---@field answeredBy string # `user`, or `cli` for a command that nobody confirmed at a terminal.
 
 ---@class agent_notes.ArchiveArgument
 ---@field uri string
@@ -26,6 +31,7 @@
 ---@field trigger? string # The trigger to advance an item by.
 ---@field fix? any # As a code action gave it.
 ---@field reason? string # Why the note is rejected or dropped.
+---@field answer? string # To the note's open question.
 ---@field remarks? agent_notes.Remark[] # With an approval or a rejection.
 ---@field summary? string
 ---@field confirm? string # What the editor should ask the user first. The server does not read it.
@@ -97,6 +103,10 @@
 ---@field board? agent_notes.BoardName
 ---@field rejection? agent_notes.Rejection # The last rejection, until an approval follows it.
 ---@field remarks? agent_notes.Remark[] # What the user said about it in an approval.
+---@field question? agent_notes.Question # What an agent asks the user.
+---@field blockedReason? string # Why it was blocked or has failed, unless that was by a rejection.
+---@field progress? agent_notes.Progress # Who is working on it.
+---@field foundIn? string # The task or item during which this item was found.
 ---@field resubmitted? boolean # It waits at a gate again after that rejection.
 ---@field changed? boolean # It differs from what the user approved.
 ---@field unmerged? boolean # The user has approved its code, and the target branch lacks it.
@@ -172,6 +182,8 @@
 ---| 'agentNotes.advance'
 ---| 'agentNotes.approve'
 ---| 'agentNotes.reject'
+---| 'agentNotes.answer'
+---| 'agentNotes.close'
 ---| 'agentNotes.undo'
 ---| 'agentNotes.confirm'
 ---| 'agentNotes.edit'
@@ -195,9 +207,11 @@
 ---@field paths? string[]
 ---@field sections agent_notes.Prose[]
 ---@field notes agent_notes.RequiredSection[]
+---@field answers? agent_notes.Answer[]
 ---@field events agent_notes.LoggedEvent[]
 ---@field workflow? agent_notes.Card
 ---@field tasks agent_notes.Card[] # The workflow's tasks, or the folder's items.
+---@field eventHeadings integer[] # The line of each event's heading, from zero, for an editor to fold the log by.
 
 ---@class agent_notes.Dependency
 ---@field id string
@@ -230,8 +244,8 @@
 ---@field complexity? integer
 ---@field unblockAt? table<string, string>
 ---@field relatesTo? string[]
----@field checks? string[] # Shell commands that must pass before the work is submitted.
----@field paths? string[] # Globs of the files that it should change.
+---@field checks? string[] # Shell commands that prove the work.
+---@field paths? string[] # Globs of the files to change.
 
 ---@alias agent_notes.FileChangeKind
 ---| 'added'
@@ -269,6 +283,8 @@
 ---| 'review'
 ---| 'release'
 ---| 'change'
+---| 'question'
+---| 'close'
 
 ---@class agent_notes.Heading
 ---@field uri string
@@ -283,6 +299,7 @@
 ---@field waiting agent_notes.Card[]
 ---@field ready agent_notes.Card[]
 ---@field stuck agent_notes.Card[]
+---@field inProgress agent_notes.Card[]
 ---@field unmerged agent_notes.Card[] # Approved work whose code the target branch lacks.
 ---@field archived? agent_notes.Card[] # Only when it was asked for.
 
@@ -375,6 +392,7 @@
 ---@field trigger? string # The trigger to advance an item by.
 ---@field fix? any # As a code action gave it.
 ---@field reason? string # Why the note is rejected or dropped.
+---@field answer? string # To the note's open question.
 ---@field remarks? agent_notes.Remark[] # With an approval or a rejection.
 ---@field summary? string
 ---@field confirm? string # What the editor should ask the user first. The server does not read it.
@@ -405,30 +423,31 @@
 ---@field id? string
 ---@field title string
 ---@field description? string
----@field itemType? string # The schema from the config that names its required notes.
+---@field itemType? string # A schema from the config.
 ---@field tags? string[]
 ---@field traits? string[] # Traits from the config, each adding notes.
 ---@field parentId? string # The id of an item in the same folder.
----@field dependsOn? string[] # The ids of items in the same folder that must end first.
+---@field dependsOn? string[] # Items in the same folder that must end first.
 ---@field priority? agent_notes.Priority
 ---@field complexity? integer
 ---@field unblockAt? table<string, string> # For an id in dependsOn, the role that is enough: work or review.
 ---@field relatesTo? string[]
----@field checks? string[] # Shell commands that must pass before the work is submitted.
----@field paths? string[] # Globs of the files that it should change.
+---@field foundIn? string # The task or item during which you found it.
+---@field checks? string[] # Shell commands that prove the work.
+---@field paths? string[] # Globs of the files to change.
 
 ---@class agent_notes.NewTask
----@field id? string # Unique in the workflow, such as `T002`. Without it, the next free one.
+---@field id? string # Without it, the next free one.
 ---@field title string
 ---@field goal? string
 ---@field acceptance_criteria? string # What the reviewer will hold the work against.
 ---@field parent_id? string
 ---@field depends_on? string[] # The tasks that must be verified or done before this one starts.
----@field item_type? string # A schema from the config, whose required notes then gate the task.
+---@field item_type? string # A schema from the config.
 ---@field priority? agent_notes.Priority
 ---@field complexity? integer
----@field checks? string[] # Shell commands that must pass before the work is submitted.
----@field paths? string[] # Globs of the files that it should change.
+---@field checks? string[] # Shell commands that prove the work.
+---@field paths? string[] # Globs of the files to change.
 
 ---@class agent_notes.NewWorkflowArgument
 ---@field folder? string # Without it, the config's `notes_dir`.
@@ -455,11 +474,23 @@
 ---@field meaning string
 ---@field usual boolean # An item without a priority has this one.
 
+---@class agent_notes.Progress
+---@field agent string # For a person: the agent's label, or else its worktree.
+---@field worktree? string
+---@field branch? string
+---@field since string
+
 ---@class agent_notes.Prose
 ---@field key string
 ---@field text string
 ---@field truncated? boolean # The section goes on after this text.
 ---@field approved? boolean # False for a section of a plan that was written or changed after the user approved it.
+
+---@class agent_notes.Question
+---@field text string
+---@field options string[] # The answers that the agent suggests. Any other will do too.
+---@field actor string
+---@field at string
 
 ---@class agent_notes.Rejection
 ---@field reason? string
@@ -497,6 +528,7 @@
 ---@field mode? agent_notes.Mode # As the workflow names it.
 ---@field submission? agent_notes.Submission
 ---@field lastRejection? agent_notes.Rejection # The user's last rejection, unless they approved since.
+---@field answers? agent_notes.Answer[] # To the questions that were asked about it.
 ---@field since? agent_notes.Since # The decision that the differences are counted from.
 ---@field checks? agent_notes.ReviewedCheck[] # The results on the code under review.
 ---@field rerun? agent_notes.Rerun # How the user runs them again. Absent where no worktree has that code.

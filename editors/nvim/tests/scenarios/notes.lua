@@ -120,7 +120,7 @@ suite.case('completion offers subcommands and open moves, and the picker explain
     return vim.fn.getcompletion(line, 'cmdline')
   end
   editor.open('T004')
-  check.equal(complete('AgentNotes a'), { 'advance', 'approve', 'archive' })
+  check.equal(complete('AgentNotes a'), { 'advance', 'answer', 'approve', 'archive' })
   check.equal(complete('vertical AgentNotes new '), { 'workflow', 'task', 'item' })
   check.becomes(function()
     return { complete('AgentNotes advance '), complete('AgentNotes board ') }

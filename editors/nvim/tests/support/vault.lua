@@ -115,7 +115,7 @@ end
 
 local function blocks(id)
   return vim
-    .iter(M.read(id):gmatch('json[">\n]+({\n.-\n})\n'))
+    .iter(M.read(id):gmatch('json[">\n]+({.-})\n[`<]'))
     :map(function(json)
       return vim.json.decode(json)
     end)
