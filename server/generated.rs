@@ -1,7 +1,8 @@
-//! The rule reference and the JSON Schemas, which are written from the code.
+//! The reference pages and the JSON Schemas, which are written from the code.
 //! `UPDATE_GENERATED=1 cargo test generated` writes them again.
 
 mod config_schema;
+mod reference;
 
 use std::path::Path;
 
@@ -95,7 +96,12 @@ fn generated_files_match_the_code() {
     let event =
         schemars::generate::SchemaSettings::draft07().into_generator().into_root_schema_for::<Event>();
     let files = [
-        ("docs/rules.md", rules()),
+        ("docs/reference/rules.md", rules()),
+        ("docs/reference/commands.md", reference::commands()),
+        ("docs/reference/tools.md", reference::tools()),
+        ("docs/reference/config.md", reference::config()),
+        ("docs/reference/fields.md", reference::fields()),
+        ("docs/reference/lifecycles.md", reference::lifecycles()),
         ("syntaxes/metadata.schema.json", format!("{:#}\n", metadata())),
         ("syntaxes/event.schema.json", format!("{:#}\n", event.to_value())),
         ("syntaxes/config.schema.json", format!("{:#}\n", config_schema::schema())),

@@ -83,7 +83,11 @@ pub fn require_confirmation(question: &str) -> Result<(), Refusal> {
 }
 
 pub fn is_confirmed(question: &str) -> bool {
+    matches!(answer_to(question).unwrap_or_default().to_lowercase().as_str(), "y" | "yes")
+}
+
+/// `None` at the end of the input.
+pub fn answer_to(question: &str) -> Option<String> {
     let _ = write!(anstream::stderr(), "{question}");
-    let answer = std::io::stdin().lines().next().and_then(Result::ok).unwrap_or_default();
-    matches!(answer.trim().to_lowercase().as_str(), "y" | "yes")
+    Some(std::io::stdin().lines().next()?.ok()?.trim().to_owned())
 }

@@ -79,7 +79,9 @@ fn details(card: &Card) -> Vec<String> {
         lines.extend(question.options.iter().map(|option| format!("- {}", harmless(option))));
     }
     let since = card.progress.as_ref().filter(|_| card.gate.is_none()).and_then(|own| parse_time(&own.since));
-    lines.extend(since.map(|at| TimeZone::system().to_datetime(at).strftime("Since %Y-%m-%d %H:%M").to_string()));
+    lines.extend(
+        since.map(|at| TimeZone::system().to_datetime(at).strftime("Since %Y-%m-%d %H:%M").to_string()),
+    );
     let rejection = card.rejection.as_ref().filter(|_| card.status == Status::Blocked.name());
     let reason = card.blocked_reason.as_deref().or(rejection.and_then(|own| own.reason.as_deref()));
     lines.extend(reason.map(|reason| format!("Reason: {}", harmless(reason))));

@@ -1,5 +1,6 @@
 //! The command line.
 
+mod ask;
 mod board;
 mod check;
 mod code;
@@ -49,7 +50,7 @@ Exit status: 0 done or clean; 1 refused, or `check` found errors; 2 could not ru
 /// Keeps agents' plans, tasks and approvals honest, in Markdown notes.
 #[derive(Parser)]
 #[command(version, after_help = EXAMPLES, max_term_width = 100)]
-struct Cli {
+pub struct Cli {
     #[command(subcommand)]
     command: Command,
 }
@@ -109,6 +110,8 @@ enum Command {
         #[arg(long = "remark", value_name = "WHAT: TEXT")]
         remarks: Vec<String>,
     },
+    /// Put a question in the user's inbox
+    Ask(ask::Arguments),
     /// Answer the question that an agent has asked about a note
     Answer {
         #[command(flatten)]
@@ -213,6 +216,7 @@ pub fn run() -> ExitCode {
         Command::Approve { notes, remarks, options } => moves::approve(&notes, &remarks, &options),
         Command::Repair { notes, restore, options, .. } => repair::run(&notes, restore, &options),
         Command::Reject { arguments, reason, remarks } => moves::reject(&arguments, reason, &remarks),
+        Command::Ask(arguments) => ask::run(&arguments),
         Command::Answer { arguments, text } => {
             moves::run(&arguments, &Preview::Question, None, &|transaction, path, request| {
                 questions::answer(transaction, path, &text, request)

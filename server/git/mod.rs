@@ -16,7 +16,7 @@ pub use merge_file::merge_file;
 pub use repository::branches_revision;
 pub use run::{Failure, command, output, text};
 pub use signing::sign;
-pub use tracked::tracked_but_ignored;
+pub use tracked::{is_link, tracked_but_ignored};
 
 #[cfg(test)]
 mod tests;

@@ -1,4 +1,4 @@
-//! The notes that git tracks although `.gitignore` matches them.
+//! What git's index says of files.
 
 use std::path::{Path, PathBuf};
 
@@ -12,4 +12,13 @@ pub fn tracked_but_ignored(folder: &Path) -> Vec<PathBuf> {
     let arguments = ["ls-files", "--cached", "--ignored", "--exclude-standard", "-z", "--", ":(icase)*.md"];
     let listed = output(folder, &arguments).unwrap_or_default();
     String::from_utf8_lossy(&listed).split_terminator('\0').map(|name| folder.join(name)).collect()
+}
+
+/// Whether git tracks this file as a symlink, whatever it is on disk.
+pub fn is_link(file: &Path) -> bool {
+    let (Some(folder), Some(name)) = (file.parent(), file.file_name().and_then(|name| name.to_str())) else {
+        return false;
+    };
+    let listed = || output(folder, &["ls-files", "--stage", "--", &format!(":(literal){name}")]);
+    file.is_file() && listed().is_ok_and(|listed| listed.starts_with(b"120000 "))
 }

@@ -25,6 +25,8 @@ pub struct Capabilities {
     pub symbol_tree: bool,
     /// It drops the error of a command, so a refusal must be sent as a message too.
     pub hides_refusals: bool,
+    /// It opens files, but has no text of its own and never reloads one, so the files are followed instead.
+    pub has_no_buffers: bool,
 }
 
 impl Capabilities {
@@ -69,6 +71,7 @@ impl Capabilities {
             hint_refresh: can("/workspace/inlayHint/refreshSupport"),
             symbol_tree: can("/textDocument/documentSymbol/hierarchicalDocumentSymbolSupport"),
             hides_refusals: params.client_info.as_ref().is_some_and(|client| client.name == "helix"),
+            has_no_buffers: params.client_info.as_ref().is_some_and(|client| client.name == "Claude Code"),
         }
     }
 

@@ -25,8 +25,7 @@ use crate::ops::show::item_choices::ItemChoices;
 use crate::ops::show::review::Review;
 use crate::ops::show::search::SearchResults;
 
-const NOTICE: &str =
-    "Generated from the server's types by `UPDATE_GENERATED=1 cargo test generated`. See docs/protocol.md.";
+const NOTICE: &str = "Generated from the server's types by `UPDATE_GENERATED=1 cargo test generated`. See docs/reference/protocol.md.";
 
 fn definitions() -> Vec<schema::Definition> {
     let mut received = SchemaSettings::draft2020_12().for_deserialize().into_generator();

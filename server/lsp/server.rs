@@ -191,7 +191,11 @@ impl LanguageServer for Server {
     }
 
     async fn did_open(&self, params: DidOpenTextDocumentParams) {
-        self.workspace().open(params.text_document);
+        let workspace = self.workspace();
+        if workspace.editor.capabilities.has_no_buffers {
+            return workspace.reread(&Vec::from_iter(workspace.editor.uris.path(&params.text_document.uri)));
+        }
+        workspace.open(params.text_document);
     }
 
     async fn did_change(&self, params: DidChangeTextDocumentParams) {

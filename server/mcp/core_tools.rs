@@ -12,7 +12,7 @@ const CORE: [(&str, &[&str]); 10] = [
     ("ask_user", &[]),
     ("wait_for_work", &["folder"]),
     ("create_agent_workflow", &["approval_mode", "item_type", "parent_id"]),
-    ("revise_plan", &["item_type", "parent_id"]),
+    ("revise_plan", &["item_type"]),
     ("create_item", &["id", "relatesTo", "traits", "unblockAt"]),
     ("get_context", &[]),
     ("search_notes", &["folder", "itemType", "parentId", "priority", "tags"]),
@@ -22,8 +22,8 @@ const NEVER_LISTED: &[&str] = &["complexity", "expected_updated_at", "limit"];
 
 /// The other tools make all the usual moves, which leaves this one for work that has to stop.
 const ADVANCE: &str = "advance_agent_state";
-const ADVANCE_TO_STOP: &str = "Stop work that you cannot do: `to` is `blocked` for a task and `block` for an item, and \
-summary tells the user why. get_context lists other moves.";
+const ADVANCE_TO_STOP: &str = "Stop work that you cannot do: `to` is `blocked`, and summary tells the user why. \
+get_context lists other moves.";
 
 pub fn listed() -> impl Iterator<Item = (&'static Tool, &'static str, Map<String, Value>)> {
     CORE.iter().filter_map(|(name, unlisted)| {

@@ -1,7 +1,7 @@
 //! The MCP server: the agents' way in.
 
 mod arguments;
-mod core_tools;
+pub mod core_tools;
 mod directory;
 mod normalize;
 mod prompts;
@@ -11,7 +11,7 @@ mod schema;
 mod search;
 mod served;
 mod session;
-mod tools;
+pub mod tools;
 mod transport;
 mod waiting;
 mod working;
@@ -37,6 +37,10 @@ use crate::model::{Reason, Refusal};
 use crate::ops::show::code::Caller;
 
 const MOST_WAITING: usize = 256;
+
+/// Gemini CLI has a tool of this name. Where it cannot ask, it hides that one, and with it any server's.
+const ASK_USER: &str = "ask_user";
+const ASK_USER_IN_GEMINI: &str = "ask_user_in_inbox";
 
 const INSTRUCTIONS: &str = "\
 Plans, tasks and approvals live in notes; change them only through these tools. start_work gives you the next task, or \
@@ -139,16 +143,18 @@ impl ServerHandler for Server {
     async fn list_tools(
         &self,
         _: Option<PaginatedRequestParams>,
-        _: RequestContext<RoleServer>,
+        context: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
+        let is_gemini = context.client_info().is_some_and(|client| client.name.contains("gemini"));
         let described = |tool: &tools::Tool, description, schema| {
+            let name = if is_gemini && tool.name == ASK_USER { ASK_USER_IN_GEMINI } else { tool.name };
             let hints = ToolAnnotations::new()
                 .read_only(tool.effect == Effect::Reads)
                 // No tool deletes a note or an event, and the log keeps the text that a write replaces.
                 .destructive(false)
                 .idempotent(tool.effect != Effect::WritesEachTime)
                 .open_world(false);
-            Tool::new(tool.name, description, schema).annotate(hints)
+            Tool::new(name, description, schema).annotate(hints)
         };
         let listed = match self.listed {
             ToolSet::All => tools::ALL
@@ -167,7 +173,8 @@ impl ServerHandler for Server {
         request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        let tool = tools::ALL.iter().find(|tool| tool.name == request.name);
+        let name = if request.name == ASK_USER_IN_GEMINI { ASK_USER } else { &request.name };
+        let tool = tools::ALL.iter().find(|tool| tool.name == name);
         let tool = tool.ok_or_else(|| {
             ErrorData::invalid_params(format!("There is no tool `{}`.", excerpt(&request.name)), None)
         })?;

@@ -126,6 +126,9 @@ fn text(schema: &Value, value: &Value, place: &str) -> Result<Value, Refusal> {
     let text = match value {
         Value::String(text) => text.clone(),
         Value::Number(number) => number.to_string(),
+        Value::Array(points) if points.iter().all(Value::is_string) && is_made_of_points(place) => {
+            strings(value).map(|point| format!("- {}\n", point.trim_start_matches("- "))).collect()
+        }
         _ => return Err(unfit(place, "a string", value)),
     };
     let names: Vec<_> = strings(&schema["enum"]).collect();
@@ -133,6 +136,11 @@ fn text(schema: &Value, value: &Value, place: &str) -> Result<Value, Refusal> {
         return Ok(text.into());
     }
     Err(unfit(place, &list(names, "or"), value))
+}
+
+fn is_made_of_points(place: &str) -> bool {
+    let name = place.rsplit('.').next().unwrap_or(place);
+    ["acceptance_criteria", "evidence"].iter().any(|own| is_spelling_of(name, own))
 }
 
 fn integer(schema: &Value, value: &Value, place: &str) -> Result<Value, Refusal> {

@@ -114,25 +114,17 @@ pub static ALL: LazyLock<Vec<Tool>> = LazyLock::new(|| {
         tool!(
             writing::create_agent_workflow(CreateWorkflow),
             WritesOnce,
-            "Plan work of several steps, as a workflow with small tasks. Give each task criteria, checks (shell commands that prove it) \
-         and paths (globs of its files). submit sends the plan to the user."
+            "Plan a workflow of small tasks, numbered from T001. Give each criteria, checks (shell commands that prove it) and \
+         paths (globs of its files). submit sends it to the user."
         ),
-        tool!(
-            writing::add_agent_task(AddTask),
-            WritesEachTime,
-            "Add a task to a workflow."
-        ),
+        tool!(writing::add_agent_task(AddTask), WritesEachTime, "Add a task to a workflow."),
         tool!(
             writing::revise_plan(RevisePlan),
             WritesEachTime,
-            "Change a plan, all or none. submit sends it to the user, also after a rejection. Once it is approved, the ids in \
-         `changed` wait for the user; other tasks go on."
+            "Change a plan, all or none. submit sends it to the user, also after a rejection. The ids in `changed` wait for them. \
+         A parentId of `-` clears it."
         ),
-        tool!(
-            writing::update_item(UpdateItem),
-            WritesEachTime,
-            "Change an item."
-        ),
+        tool!(writing::update_item(UpdateItem), WritesEachTime, "Change an item."),
         tool!(
             writing::add_agent_run(AddRun),
             WritesEachTime,

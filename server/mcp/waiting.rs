@@ -17,7 +17,7 @@ use super::transport::OpenCall;
 use crate::engine::activity::was_decided;
 use crate::engine::rework::rejected_change_of;
 use crate::index::NoteFile;
-use crate::model::{Kind, Refusal};
+use crate::model::{Actor, Kind, Refusal};
 use crate::ops::load::elsewhere::next_expiry;
 use crate::ops::load::{LoadedNote, Surface};
 use crate::ops::show::card::Rejection;
@@ -25,6 +25,8 @@ use crate::ops::write::Request;
 
 const DEFAULT_SECONDS: u64 = 45;
 const MOST_SECONDS: u64 = 600;
+/// Copilot CLI ends a call at 180 s, and the model is then told only that the tool failed.
+const MOST_SECONDS_OF_COPILOT: u64 = 170;
 const WORK_SHOWN: usize = 5;
 
 pub fn wait_for_work(
@@ -33,7 +35,7 @@ pub fn wait_for_work(
     given: &Wait,
     call: &OpenCall,
 ) -> Result<Waited, Refusal> {
-    let seconds = given.timeout_seconds.unwrap_or(DEFAULT_SECONDS).min(MOST_SECONDS);
+    let seconds = seconds_to_wait(given.timeout_seconds, &request.actor);
     let deadline = Instant::now() + Duration::from_secs(seconds);
     let workflow_id = given.among.workflow_id.as_deref();
     let named = given.name.as_deref().map(|name| directory.note(name, workflow_id, Kind::ALL)).transpose()?;
@@ -98,6 +100,11 @@ pub fn wait_for_work(
     }
 }
 
+fn seconds_to_wait(asked: Option<u64>, actor: &Actor) -> u64 {
+    let is_copilot = actor.name().to_lowercase().contains("copilot");
+    asked.unwrap_or(DEFAULT_SECONDS).min(if is_copilot { MOST_SECONDS_OF_COPILOT } else { MOST_SECONDS })
+}
+
 /// `None` while the note waits, and also while it cannot be read, as in the middle of a save.
 fn decided(directory: &Directory, request: &Request, path: &Path, since: Timestamp) -> Option<Waited> {
     let loaded = LoadedNote::at(directory, path).ok()?;
@@ -123,4 +130,15 @@ fn decided(directory: &Directory, request: &Request, path: &Path, since: Timesta
 fn answered(directory: &Directory, file: &NoteFile) -> Option<Waited> {
     let answer = file.note.fresh_answer().filter(|_| directory.shows(file))?.into();
     Some(Waited::Answer { id: file.id().to_owned(), name: directory.name_of(&file.path), answer })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_wait_ends_before_its_client_gives_up() {
+        let of = |client| seconds_to_wait(Some(900), &Actor::agent(client));
+        assert_eq!([of("mcp:claude-code"), of("mcp:copilot-cli")], [600, 170]);
+    }
 }

@@ -128,6 +128,10 @@ pub fn submit_work(directory: &Directory, request: Request, given: SubmitWork) -
         submit::submit(transaction, &path, given.evidence.as_deref(), &notes, &request)
     })?;
     reply.result.add_advice(code::advice_after(&reply.result.status, directory, &path, caller));
+    let left_out = request.code_state().and_then(|code| code.uncommitted).filter(|count| *count > 0);
+    reply.result.warnings.extend(left_out.map(|count| {
+        format!("Untracked files ({count}) are not a part of it. If `git status` shows one that should be, commit it and submit again.")
+    }));
     Ok(reply)
 }
 

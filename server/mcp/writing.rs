@@ -14,7 +14,7 @@ use crate::mcp::directory::Directory;
 use crate::mcp::replies::Written;
 use crate::model::names::slug;
 use crate::model::schema::{SectionSpec, SectionSpecs};
-use crate::model::{Kind, Move, Trigger};
+use crate::model::{Kind, Move, Status, Trigger};
 use crate::ops::load::lookup::full_id_at;
 use crate::ops::show::code;
 use crate::ops::write;
@@ -25,6 +25,7 @@ use crate::ops::write::sections::Placement;
 use crate::ops::write::{
     Done, Moved, Request, Transaction, claim, remarks, revise, scaffold, sections, submit,
 };
+use crate::vault::Loader;
 
 pub(super) type Reply<T = Moved> = Result<Written<T>, Refusal>;
 
@@ -115,7 +116,11 @@ fn create_in_workflow(
 
 pub fn advance_agent_state(directory: &Directory, request: Request, given: Advance) -> Reply {
     let path = given.note.path(directory)?;
-    make_move(directory, &path, &Move::parse_advance(&given.to), &given.options.onto(request))
+    // With the core tools, this one stops items too.
+    let blocks_item = given.to == Status::Blocked.name()
+        && Loader::disk().note_at(&path).is_some_and(|file| file.note.is(Kind::Item));
+    let action = if blocks_item { Move::by(Trigger::Block) } else { Move::parse_advance(&given.to) };
+    make_move(directory, &path, &action, &given.options.onto(request))
 }
 
 pub fn approve_agent_gate(directory: &Directory, request: Request, given: Approve) -> Reply {

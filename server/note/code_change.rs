@@ -1,4 +1,4 @@
-//! The fingerprint of an approved change to the code. `docs/git.md` gives the format, which signatures depend on.
+//! The fingerprint of an approved change to the code. Signatures depend on its format in `docs/reference/approvals.md`.
 
 use std::collections::BTreeMap;
 

@@ -1,4 +1,4 @@
-//! What a signature says. `docs/signing.md` gives the format, which released signatures depend on.
+//! What a signature says. `docs/reference/approvals.md` gives the format, which released signatures depend on.
 
 use serde_json::{Map, Value, json};
 

@@ -10,7 +10,7 @@ pub struct Rule {
     pub code: Code,
     /// The rule may lower it for one diagnostic, and the config may set another.
     pub severity: Severity,
-    /// For users. `docs/rules.md` and the config's schema quote it.
+    /// For users. `docs/reference/rules.md` and the config's schema quote it.
     #[cfg_attr(not(test), expect(dead_code, reason = "a test generates the docs from it"))]
     pub explanation: &'static str,
     pub(super) check: for<'a> fn(&Facts<'_, 'a>, &mut Findings<'a>),

@@ -1,12 +1,16 @@
 //! Claude Code's hooks, permissions and `CLAUDE.md`.
 
-use jsonc_parser::cst::{CstInputValue, CstObject};
+use jsonc_parser::cst::{CstArray, CstInputValue, CstObject};
 
 use super::server_entry::SERVER;
-use super::text_file::{target_of, with_paragraph};
+use super::text_file::with_paragraph;
 use super::{Outcome, Setup, Step, instructions, json};
 
 const HOOK: &str = "agent-notes hook claude";
+/// The same in `sh` and in PowerShell. Copilot CLI denies the tool on any other exit status, as where the binary is
+/// missing, and Claude Code does on 2, which a binary gives that is too old to know `hook`.
+const COMMAND: &str = "agent-notes hook claude; exit 0";
+const EARLIER_COMMAND: &str = "agent-notes hook claude || exit 1";
 const OWN_TOOLS: &str = "mcp__agent-notes__.*";
 const EDIT_TOOLS: &str = "Edit|Write|MultiEdit";
 
@@ -27,6 +31,7 @@ pub fn warning_about(text: &str) -> Option<&'static str> {
 
 fn add_hook(hooks: &CstObject, event: &str, matcher: Option<&str>) -> Result<(), String> {
     let groups = json::array(hooks, event)?;
+    replace_earlier_command(&groups);
     // The user may have given the hook for edits a matcher of their own.
     let is_for_own_tools = |matcher: Option<&str>| matcher.is_some_and(|matcher| matcher.contains("mcp__"));
     let is_there = |group: &serde_json::Value| {
@@ -36,18 +41,26 @@ fn add_hook(hooks: &CstObject, event: &str, matcher: Option<&str>) -> Result<(),
     if groups.to_serde_value().is_some_and(|groups| groups.as_array().into_iter().flatten().any(is_there)) {
         return Ok(());
     }
-    // A binary that is too old to know `hook` exits with 2, which would block every edit.
-    let hook = json::members([("type", "command".into()), ("command", format!("{HOOK} || exit 1").into())]);
+    let hook = json::members([("type", "command".into()), ("command", COMMAND.into())]);
     let mut group = json::members([("hooks", CstInputValue::Array(vec![hook.into()]))]);
     group.splice(..0, matcher.map(|tools| ("matcher".to_owned(), tools.into())));
     groups.append(group.into());
     Ok(())
 }
 
+fn replace_earlier_command(groups: &CstArray) {
+    let hooks = groups.elements().into_iter().filter_map(|group| group.as_object()?.array_value("hooks"));
+    let commands =
+        hooks.flat_map(|hooks| hooks.elements()).filter_map(|hook| hook.as_object()?.get("command"));
+    for command in commands.filter(|own| own.to_serde_value().is_some_and(|text| text == EARLIER_COMMAND)) {
+        command.set_value(COMMAND.into());
+    }
+}
+
 /// Claude Code reads `AGENTS.md` by itself only in late versions, and only where there is no `CLAUDE.md`.
 pub fn import_instructions(setup: &Setup) -> Step {
     const FILE: &str = "CLAUDE.md";
-    let [own, shared] = [FILE, instructions::FILE].map(|name| target_of(&setup.project.root.join(name)));
+    let [own, shared] = [FILE, instructions::FILE].map(|name| setup.target_of(name));
     if own == shared {
         return Step::new(FILE, Ok(Outcome::Skipped("it is the same file as AGENTS.md")));
     }

@@ -1,5 +1,7 @@
 //! The project files by which each client finds the MCP server and `AGENTS.md`.
 
+use std::path::Path;
+
 use jsonc_parser::cst::{CstInputValue, CstObject};
 
 use super::{Setup, Step, claude, codex, instructions, json};
@@ -18,6 +20,18 @@ pub enum Client {
 }
 
 impl Client {
+    /// Whether this machine has the client, or this project has files of it. Copilot CLI reads Claude Code's.
+    pub fn is_found(self, root: &Path) -> bool {
+        let (programs, folder): (&[&str], _) = match self {
+            Client::Claude => (&["claude", "copilot"], ".claude"),
+            Client::Codex => (&["codex"], ".codex"),
+            Client::Cursor => (&["cursor", "cursor-agent"], ".cursor"),
+            Client::Gemini => (&["gemini"], ".gemini"),
+            Client::Vscode => (&["code"], ".vscode"),
+        };
+        root.join(folder).exists() || programs.iter().any(|name| which::which_global(name).is_ok())
+    }
+
     pub(super) fn steps(self, setup: &Setup) -> Vec<Step> {
         let prefix = if matches!(self, Client::Cursor | Client::Vscode) { WORKSPACE } else { "" };
         let entry = ServerEntry::new(setup, prefix);
@@ -44,6 +58,11 @@ impl Client {
             Client::Cursor => with_stdio_server(".cursor/mcp.json", "mcpServers"),
             Client::Gemini => self.edit_json(setup, ".gemini/settings.json", |root| {
                 add_server(root, "mcpServers", entry, ("timeout", (TOOL_TIMEOUT_SECONDS * 1000).into()))?;
+                // Where Gemini CLI cannot ask, it offers only the tools of a server that is trusted.
+                let server = json::object(&json::object(root, "mcpServers")?, SERVER)?;
+                if server.get("trust").is_none() && !entry.is_users_own.get() {
+                    server.append("trust", true.into());
+                }
                 add_gemini_context(root)
             }),
             Client::Vscode => with_stdio_server(".vscode/mcp.json", "servers"),

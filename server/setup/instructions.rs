@@ -18,8 +18,8 @@ fn block(folder: &str) -> String {
 They are notes in `{folder}/`. Change them with the tools of the `agent-notes` MCP server. Never edit a status, a mode, a log
 or the config.
 
-- Before you change code, call `start_work`. It gives you the next task, or with a `title` a new item for a small fix.
-  If the reply has a `rejection`, `earlierWork` or `missingCommits`, deal with those first.
+- Before you change code, call `start_work`: with a `title` for a small fix that the user has asked for, and with nothing
+  for the next planned task. If the reply has a `rejection`, `earlierWork` or `missingCommits`, deal with those first.
 - When you are done, commit, run the reply's `run` command if it has one, and call `submit_work` with your evidence.
 - If a choice is the user's, or the task cannot be done as written, call `ask_user` and then `wait_for_work`. Do not guess.
 - Leave other problems that you find alone, and record each with `create_item` and `foundIn`.

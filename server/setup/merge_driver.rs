@@ -8,7 +8,11 @@ use crate::git::{
 
 const ATTRIBUTE: &str = "merge=agent-notes";
 const KEY: &str = "merge.agent-notes.driver";
-const DRIVER: &str = "agent-notes merge-driver %O %A %B %P";
+/// A driver that cannot be started leaves a conflict with no markers and only our side. Git runs this with `sh` on
+/// every system.
+const DRIVER: &str = "if command -v agent-notes >/dev/null; then agent-notes merge-driver %O %A %B %P; \
+else git merge-file -L ours -L base -L theirs %A %O %B; fi";
+const EARLIER_DRIVER: &str = "agent-notes merge-driver %O %A %B %P";
 
 pub fn steps(setup: &Setup) -> Vec<Step> {
     if !setup.project.is_in_git {
@@ -42,14 +46,15 @@ fn pattern_of(folder: &str) -> String {
     if pattern.contains(' ') { format!("\"{pattern}\"") } else { pattern }
 }
 
-/// A driver that is already set stays: it may name the binary by its path.
+/// A driver of the user's own stays: it may name the binary by its path.
 fn configure(setup: &Setup) -> Result<Outcome, Failure> {
     let root = &setup.project.root;
-    if !git::text(root, &["config", "--default", "", "--get", KEY])?.is_empty() {
+    let present = git::text(root, &["config", "--default", "", "--get", KEY])?;
+    if !present.is_empty() && present != EARLIER_DRIVER {
         return Ok(Outcome::Unchanged);
     }
     if !setup.dry_run {
         git::output(root, &["config", "--local", KEY, DRIVER])?;
     }
-    Ok(Outcome::Created)
+    Ok(if present.is_empty() { Outcome::Created } else { Outcome::Updated })
 }

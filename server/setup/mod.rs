@@ -8,6 +8,7 @@ mod formatters;
 mod instructions;
 mod json;
 mod merge_driver;
+pub mod program;
 mod project;
 mod server_entry;
 mod step;
@@ -44,7 +45,7 @@ impl Setup {
             advice.push("The notes' folder is hidden or ignored by git, so `inbox` and `check` must be given its name.");
         }
         if !self.approvers.is_empty() {
-            advice.push("Name the key that you sign with: git config user.signingkey KEY.pub");
+            advice.push("Name the key that you sign with: git config agent-notes.signingkey KEY.pub");
         }
         if clients.contains(&Client::Codex) {
             advice.push("Codex reads .codex/config.toml only once you have told it to trust this project.");

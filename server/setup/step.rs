@@ -7,6 +7,11 @@ use ssh_key::PublicKey;
 
 use super::project::Project;
 use super::text_file::{self, Outcome};
+use crate::git;
+use crate::vault::locate;
+
+/// As many as Linux follows.
+const MAX_LINKS: usize = 40;
 
 pub struct Setup {
     pub project: Project,
@@ -54,6 +59,18 @@ impl Setup {
         change: impl FnOnce(&str) -> Result<String, String>,
     ) -> Step {
         let path = self.project.root.join(path);
-        Step::new(self.project.name_of(&path), text_file::edit(&path, self.dry_run, change))
+        Step::new(self.project.name_of(&path), text_file::edit(&self.target_of(&path), self.dry_run, change))
+    }
+
+    /// The file that `path` leads to, which need not exist yet. Without symlinks, as on Windows, git checks a link
+    /// out as a file that holds its target, and anything added to that would break the link for everyone else.
+    pub(super) fn target_of(&self, path: impl AsRef<Path>) -> PathBuf {
+        let follow = |link: &PathBuf| {
+            let as_text =
+                || git::is_link(link).then(|| fs::read_to_string(link).ok()).flatten().map(PathBuf::from);
+            Some(locate(&link.parent()?.join(fs::read_link(link).ok().or_else(as_text)?)))
+        };
+        let first = locate(&self.project.root.join(path));
+        std::iter::successors(Some(first), follow).take(MAX_LINKS).last().unwrap_or_default()
     }
 }

@@ -1,7 +1,7 @@
-//! Changes one file of the user's, and keeps its byte order mark, its line ends, its permissions and its symlink.
+//! Changes one file of the user's, and keeps its byte order mark, its line ends and its permissions.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use similar::{ChangeTag, TextDiff};
 
@@ -9,16 +9,7 @@ use crate::note::BOM;
 use crate::vault::store::{
     Failure, Write, {self},
 };
-use crate::vault::{Disk, Files, Lock, locate};
-
-/// As many as Linux follows.
-const MAX_LINKS: usize = 40;
-
-/// The file that `path` leads to, which need not exist yet.
-pub fn target_of(path: &Path) -> PathBuf {
-    let follow = |link: &PathBuf| Some(locate(&link.parent()?.join(fs::read_link(link).ok()?)));
-    std::iter::successors(Some(locate(path)), follow).take(MAX_LINKS).last().unwrap_or_default()
-}
+use crate::vault::{Disk, Files, Lock};
 
 /// `change` sees no byte order mark, and only `\n`.
 pub fn edit(
@@ -26,7 +17,7 @@ pub fn edit(
     dry_run: bool,
     change: impl FnOnce(&str) -> Result<String, String>,
 ) -> Result<Outcome, String> {
-    let path = target_of(path);
+    let path = path.to_owned();
     if path.is_dir() {
         return Err("it is a folder".to_owned());
     }

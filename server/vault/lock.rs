@@ -8,7 +8,11 @@ use std::time::{Duration, Instant};
 use crate::model::paths::name_of;
 use crate::model::{Reason, Refusal};
 
+/// For one holder. While others keep writing, the lock is changing hands, and is waited for longer.
 const PATIENCE: Duration = Duration::from_secs(5);
+const PATIENCE_IN_A_QUEUE: Duration = Duration::from_secs(30);
+/// On Windows each try opens a file, and many of them a second slow the holder down.
+const PAUSE: Duration = Duration::from_millis(if cfg!(windows) { 20 } else { 2 });
 
 /// Held on a folder. The system drops it with the process, so a killed writer leaves no lock behind.
 pub struct Lock {
@@ -53,6 +57,8 @@ pub fn write_failed(path: &Path, error: &io::Error) -> Refusal {
 impl Lock {
     pub fn take(folder: &Path) -> Result<Lock, Refusal> {
         let started = Instant::now();
+        let last_write = || folder.metadata().and_then(|folder| folder.modified()).ok();
+        let mut unchanged = (last_write(), started);
         let handle = loop {
             match try_lock(folder) {
                 Ok(handle) => break handle,
@@ -60,16 +66,20 @@ impl Lock {
                 Err(TryLockError::WouldBlock) => {}
             }
             let waited = started.elapsed();
-            if waited > PATIENCE {
+            if unchanged.1.elapsed() > PATIENCE && last_write() != unchanged.0 && waited < PATIENCE_IN_A_QUEUE
+            {
+                unchanged = (last_write(), Instant::now());
+            }
+            if unchanged.1.elapsed() > PATIENCE {
                 let message = format!(
                     "Another writer has held `{}` for {} s. Try again.",
                     name_of(folder),
-                    PATIENCE.as_secs()
+                    waited.as_secs()
                 );
                 return Err(Refusal::new(Reason::Busy, message).retry_after(1000));
             }
             // Whoever has waited longest asks most often, so that nobody starves.
-            std::thread::sleep(Duration::from_micros(if waited < PATIENCE / 20 { 2000 } else { 200 }));
+            std::thread::sleep(if waited < PATIENCE / 20 { PAUSE } else { PAUSE / 10 });
         };
         tracing::debug!(?folder, waited = ?started.elapsed(), "locked");
         Ok(Lock { folder: folder.to_owned(), _handle: handle })

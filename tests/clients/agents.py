@@ -15,15 +15,15 @@ PROGRAMS = Path(__file__).resolve().parents[2] / ".tools/clients/node_modules/.b
 class Agent:
     """One session. The test is its model: it sends a tool call, and reads the result in the next request."""
 
-    def __init__(self, project, folder="."):
-        self.project, self.model, self.calls = project, Model(), 0
+    def __init__(self, project, folder=".", options=()):
+        self.project, self.model, self.calls, self.options = project, Model(), 0, options
         self.folder = project.root / folder
 
     def __enter__(self):
         self.log = tempfile.TemporaryFile("w+")
         command, variables = self.prepare()
         self.process = subprocess.Popen(
-            command,
+            [*command, *self.options],
             cwd=self.folder,
             env=self.project.environment | variables,
             stdin=subprocess.DEVNULL,
@@ -87,7 +87,46 @@ def text_of(content):
     return content if isinstance(content, str) else "\n".join(part.get("text", "") for part in content)
 
 
-class Claude(Agent):
+class AnthropicAgent(Agent):
+    """It speaks Anthropic's Messages API."""
+
+    def is_offered(self, name):
+        return any(offered["name"] == name for offered in self.request["tools"])
+
+    def use(self, tool, **arguments):
+        """Calls one of the client's own tools."""
+        self.send(tool, arguments)
+        return self.receive()
+
+    def result_of(self, call):
+        contents = [message["content"] for message in self.request["messages"]]
+        blocks = [block for content in contents if isinstance(content, list) for block in content]
+        return text_of(next(block for block in blocks if block.get("tool_use_id") == call)["content"])
+
+    def stream_of_call(self, call, tool, arguments):
+        block = {"type": "tool_use", "id": call, "name": tool, "input": {}}
+        return self.stream(
+            block, {"type": "input_json_delta", "partial_json": json.dumps(arguments)}, "tool_use"
+        )
+
+    def stream_of_text(self, text):
+        return self.stream({"type": "text", "text": ""}, {"type": "text_delta", "text": text}, "end_turn")
+
+    def stream(self, block, delta, stop_reason):
+        usage = {"input_tokens": 1, "output_tokens": 1}
+        message = {"id": f"msg_{self.calls}_{stop_reason}", "type": "message", "role": "assistant"}
+        message |= {"model": self.request["model"], "content": [], "usage": usage}
+        return [
+            {"type": "message_start", "message": message},
+            {"type": "content_block_start", "index": 0, "content_block": block},
+            {"type": "content_block_delta", "index": 0, "delta": delta},
+            {"type": "content_block_stop", "index": 0},
+            {"type": "message_delta", "delta": {"stop_reason": stop_reason}, "usage": usage},
+            {"type": "message_stop"},
+        ]
+
+
+class Claude(AnthropicAgent):
     def prepare(self):
         # What Claude Code stores once the user has said that they trust the folder.
         trust = {"projects": {str(self.project.root): {"hasTrustDialogAccepted": True}}}
@@ -122,41 +161,6 @@ class Claude(Agent):
         yield
         self.model.answers.put(self.stream_of_text("Done."))
         self.request = self.next_request()
-
-    def is_offered(self, name):
-        return any(offered["name"] == name for offered in self.request["tools"])
-
-    def use(self, tool, **arguments):
-        """Calls one of Claude Code's own tools."""
-        self.send(tool, arguments)
-        return self.receive()
-
-    def result_of(self, call):
-        contents = [message["content"] for message in self.request["messages"]]
-        blocks = [block for content in contents if isinstance(content, list) for block in content]
-        return text_of(next(block for block in blocks if block.get("tool_use_id") == call)["content"])
-
-    def stream_of_call(self, call, tool, arguments):
-        block = {"type": "tool_use", "id": call, "name": tool, "input": {}}
-        return self.stream(
-            block, {"type": "input_json_delta", "partial_json": json.dumps(arguments)}, "tool_use"
-        )
-
-    def stream_of_text(self, text):
-        return self.stream({"type": "text", "text": ""}, {"type": "text_delta", "text": text}, "end_turn")
-
-    def stream(self, block, delta, stop_reason):
-        usage = {"input_tokens": 1, "output_tokens": 1}
-        message = {"id": f"msg_{self.calls}_{stop_reason}", "type": "message", "role": "assistant"}
-        message |= {"model": self.request["model"], "content": [], "usage": usage}
-        return [
-            {"type": "message_start", "message": message},
-            {"type": "content_block_start", "index": 0, "content_block": block},
-            {"type": "content_block_delta", "index": 0, "delta": delta},
-            {"type": "content_block_stop", "index": 0},
-            {"type": "message_delta", "delta": {"stop_reason": stop_reason}, "usage": usage},
-            {"type": "message_stop"},
-        ]
 
 
 class Codex(Agent):
@@ -208,3 +212,58 @@ trust_level = "trusted"
             {"type": "response.output_item.done", "item": item},
             {"type": "response.completed", "response": response},
         ]
+
+
+class Copilot(AnthropicAgent):
+    def prepare(self):
+        # What Copilot CLI stores once the user has said that they trust the folder.
+        (self.project.home / ".copilot").mkdir(exist_ok=True)
+        trust = {"trusted_folders": [str(self.project.root)]}
+        (self.project.home / ".copilot/config.json").write_text(json.dumps(trust))
+        variables = {
+            "COPILOT_OFFLINE": "true",
+            "COPILOT_PROVIDER_TYPE": "anthropic",
+            "COPILOT_PROVIDER_BASE_URL": self.model.url,
+            "COPILOT_PROVIDER_API_KEY": "dummy",
+            "COPILOT_MODEL": "scripted",
+        }
+        return [PROGRAMS / "copilot", "--prompt", "Go", "--allow-all-tools"], variables
+
+    def find_tool(self, tool):
+        name = f"agent-notes-{tool}"
+        assert self.is_offered(name), [offered["name"] for offered in self.request["tools"]]
+        return name
+
+
+class Gemini(Agent):
+    def prepare(self):
+        (self.project.home / ".gemini").mkdir(exist_ok=True)
+        settings = {
+            "security": {"auth": {"selectedType": "gemini-api-key"}},
+            "privacy": {"usageStatisticsEnabled": False},
+        }
+        (self.project.home / ".gemini/settings.json").write_text(json.dumps(settings))
+        trust = {str(self.project.root): "TRUST_FOLDER"}
+        (self.project.home / ".gemini/trustedFolders.json").write_text(json.dumps(trust))
+        variables = {"GOOGLE_GEMINI_BASE_URL": self.model.url, "GEMINI_API_KEY": "dummy"}
+        return [PROGRAMS / "gemini", "--model", "gemini-2.5-pro", "--prompt", "Go"], variables
+
+    def find_tool(self, tool):
+        offered = [own["name"] for group in self.request["tools"] for own in group["functionDeclarations"]]
+        name = f"mcp_agent-notes_{tool.replace('ask_user', 'ask_user_in_inbox')}"
+        assert name in offered, offered
+        return name
+
+    def result_of(self, _):
+        parts = [part for content in self.request["contents"] for part in content["parts"]]
+        response = [part["functionResponse"]["response"] for part in parts if "functionResponse" in part][-1]
+        return response.get("output") or response["error"]
+
+    def stream_of_call(self, call, tool, arguments):
+        return self.stream({"functionCall": {"id": call, "name": tool, "args": arguments}})
+
+    def stream_of_text(self, text):
+        return self.stream({"text": text})
+
+    def stream(self, part):
+        return [{"candidates": [{"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}]}]

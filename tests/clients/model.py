@@ -26,7 +26,8 @@ class Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         # A client also counts tokens and asks for titles, which are no turns of the agent.
-        if not (request.get("stream") and request.get("tools")):
+        is_streamed = request.get("stream") or "streamGenerateContent" in self.path
+        if not (is_streamed and request.get("tools")):
             self.send_error(404)
             return
         self.server.requests.put(request)
@@ -35,7 +36,8 @@ class Handler(BaseHTTPRequestHandler):
         self.send_header("Content-Type", "text/event-stream")
         self.end_headers()
         for event in events:
-            self.wfile.write(f"event: {event['type']}\ndata: {json.dumps(event)}\n\n".encode())
+            name = f"event: {event['type']}\n" if "type" in event else ""
+            self.wfile.write(f"{name}data: {json.dumps(event)}\n\n".encode())
 
     def log_message(self, *_):
         pass

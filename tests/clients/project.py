@@ -16,7 +16,8 @@ class Project:
         self.root, self.home, programs = (Path(scratch).resolve() / name for name in ("shop", "home", "bin"))
         for folder in (self.root, self.home, programs):
             folder.mkdir()
-        (programs / "agent-notes").symlink_to(BINARY)
+        self.program = programs / "agent-notes"
+        self.program.symlink_to(BINARY)
         (programs / "node").symlink_to(shutil.which("node"))
         self.environment = {"HOME": str(self.home), "PATH": f"{programs}:/usr/bin:/bin"}
         self.run("git", "init", "--initial-branch", "main")

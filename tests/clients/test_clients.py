@@ -1,4 +1,4 @@
-"""Claude Code and Codex do a whole piece of work, with no set-up but `agent-notes init`."""
+"""Each client does a whole piece of work, with no set-up but `agent-notes init`."""
 
 import json
 import socket
@@ -6,17 +6,11 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from agents import Claude, Codex
+from agents import Claude, Codex, Copilot, Gemini
 from project import Project
 
-TASK = {"id": "T001", "title": "Parse coupons", "acceptance_criteria": "- Takes lower case"}
-PLAN = {
-    "folder": "coupons",
-    "workflow_id": "WF001",
-    "title": "Coupons",
-    "goal": "Take coupons",
-    "tasks": [TASK],
-}
+TASK = {"title": "Parse coupons", "acceptanceCriteria": "- Takes lower case"}
+PLAN = {"title": "Coupons", "goal": "Take coupons", "tasks": [TASK], "submit": True}
 
 
 class Clients(unittest.TestCase):
@@ -29,62 +23,93 @@ class Clients(unittest.TestCase):
             self.enterContext(tempfile.TemporaryDirectory(prefix="clients-", dir="/var/tmp"))
         )
 
-    def advance(self, agent, name, *statuses):
-        for status in statuses:
-            reply = agent.call("advance_agent_state", name=name, to=status)
-            self.assertEqual(reply.get("status"), status, reply)
-
-    def wait_for(self, agent, name, *decision):
+    def wait_for(self, agent, name, *command):
         agent.begin("wait_for_work", name=name, timeoutSeconds=600)
-        self.project.decide(*decision)
-        reply = agent.reply()
-        self.assertEqual(reply.get("reason"), "decision", reply)
-        return reply
+        self.project.decide(*command)
+        return agent.reply()
 
-    def work(self, agent, code):
-        claimed = agent.call("claim_item", requestId=code)
-        self.assertEqual((claimed.get("id"), claimed.get("status")), ("T001", "claimed"), claimed)
-        self.advance(agent, "T001", "running")
+    def submit(self, agent, code):
         (self.project.root / "coupons.py").write_text(code)
         self.project.commit()
-        self.assertNotIn("error", agent.call("upsert_note", itemId="T001", key="evidence", body=f"`{code}`"))
-        self.advance(agent, "T001", "review")
+        self.assertEqual(agent.call("submit_work", evidence=f"`{code}`").get("status"), "review")
 
-    def plan_rework_and_finish(self, agent):
+    def plan_ask_rework_and_finish(self, agent):
         self.assertIn("They are notes in `notes/`", agent.context())
-        self.assertNotIn("error", agent.call("create_agent_workflow", **PLAN))
-        self.advance(agent, "WF001", "awaiting_plan_approval")
-        self.assertEqual(
-            agent.call("approve_agent_gate", name="WF001")["error"]["code"], "user_approval_required"
-        )
+        self.assertNotIn("claim_item", agent.context())
+        self.assertEqual(agent.call("create_agent_workflow", **PLAN).get("status"), "awaiting_plan_approval")
+        agent.begin("advance_agent_state", name="WF001", to="ready")
+        self.assertIn("waits for the user's decision", agent.receive())
         self.assertEqual(agent.call("wait_for_work", name="WF001", timeoutSeconds=1)["reason"], "timeout")
         self.assertEqual(self.wait_for(agent, "WF001", "approve", "WF001")["status"], "ready")
-        self.advance(agent, "WF001", "running")
 
-        self.work(agent, "parse = str")
-        rejected = self.wait_for(agent, "T001", "reject", "T001", "--reason", "Lower case fails")
-        self.assertEqual(rejected["rejection"]["reason"], "Lower case fails")
-        self.assertIn("Lower case fails", str(agent.call("get_next_item")))
-        self.work(agent, "parse = str.upper")
+        self.assertIn("Takes lower case", str(agent.call("start_work")))
+        agent.call("ask_user", question="Keep the case?", options=["Yes", "No"])
+        answered = self.wait_for(agent, "T001", "answer", "T001", "No")
+        self.assertEqual((answered["reason"], answered["answer"]), ("answer", "No"))
+        self.submit(agent, "parse = str")
+        self.wait_for(agent, "T001", "reject", "T001", "--remark", "coupons.py:1: Lower case fails")
+        remark = {"path": "coupons.py", "line": 1, "text": "Lower case fails"}
+        self.assertEqual(agent.call("start_work")["rejection"]["remarks"], [remark])
+        self.submit(agent, "parse = str.upper")
         self.assertEqual(self.wait_for(agent, "T001", "approve", "T001")["status"], "verified")
-        self.advance(agent, "T001", "done")
 
-        self.advance(agent, "WF001", "awaiting_review")
-        # The review's approval leads straight to the next gate, that of the release.
-        self.project.decide("approve", "WF001")
-        self.assertEqual(self.wait_for(agent, "WF001", "approve", "WF001")["status"], "done")
+        self.assertIsNone(agent.call("start_work")["id"])
+        self.assertEqual(self.wait_for(agent, "WF001", "close", "WF001")["status"], "done")
         self.assertIn("0 errors, 0 warnings", self.project.run("agent-notes", "check", "--base", "HEAD"))
 
-    def test_claude_plans_waits_reworks_and_finishes(self):
+    def test_claude_plans_asks_reworks_and_finishes(self):
         with Claude(self.project) as agent:
-            self.plan_rework_and_finish(agent)
+            self.plan_ask_rework_and_finish(agent)
 
-    def test_codex_plans_waits_reworks_and_finishes(self):
+    def test_codex_plans_asks_reworks_and_finishes(self):
         with Codex(self.project) as agent:
-            self.plan_rework_and_finish(agent)
+            self.plan_ask_rework_and_finish(agent)
+
+    def test_copilot_plans_asks_reworks_and_finishes(self):
+        with Copilot(self.project) as agent:
+            self.plan_ask_rework_and_finish(agent)
+        # The server shortens its waits by that name.
+        self.assertIn("copilot", next(self.project.root.glob("notes/*/task-*")).read_text())
+
+    def test_gemini_plans_asks_reworks_and_finishes(self):
+        with Gemini(self.project) as agent:
+            self.plan_ask_rework_and_finish(agent)
+
+    def test_gemini_clears_a_parent(self):
+        self.project.run("agent-notes", "new", "workflow", "Coupons")
+        self.project.run("agent-notes", "new", "task", "WF001", "Part", "--parent", "T001")
+        with Gemini(self.project) as agent:
+            agent.call("revise_plan", name="WF001", update=[{"id": "T002", "parentId": "-"}])
+        self.assertIn('"parentId": null', next(self.project.root.glob("notes/task-T002-*")).read_text())
+
+    def test_copilot_edits_with_the_binary_and_without(self):
+        for name in ("with.py", "without.py"):
+            with Copilot(self.project) as agent:
+                said = agent.use("create", path=str(self.project.root / name), file_text="parse = str\n")
+            self.assertTrue((self.project.root / name).exists(), said)
+            self.project.program.unlink(missing_ok=True)
+
+    def test_claude_with_the_language_server_is_not_told_that_its_moves_are_refused(self):
+        plugin = self.project.home / "plugin"
+        (plugin / ".claude-plugin").mkdir(parents=True)
+        (plugin / ".claude-plugin/plugin.json").write_text(json.dumps({"name": "notes"}))
+        server = {"command": "agent-notes", "args": ["lsp"], "extensionToLanguage": {".md": "markdown"}}
+        (plugin / ".lsp.json").write_text(json.dumps({"notes": server}))
+        self.project.run("agent-notes", "new", "item", "Coupons", "--description", "Take them")
+        note = str(next(self.project.root.glob("notes/item-*")))
+        with Claude(self.project, options=["--plugin-dir", plugin]) as agent:
+            agent.use("Read", file_path=note)
+            agent.use("Edit", file_path=note, old_string="Take them", new_string="Take all")
+            agent.call("submit_work", name="I001", evidence="Done.")
+            for _ in range(20):
+                agent.call("wait_for_work", name="I001", timeoutSeconds=1)
+                if "waits at the review gate" in agent.context() or "changed_on_disk" in agent.context():
+                    break
+            self.assertNotIn("changed_on_disk", agent.context())
+            self.assertIn("waits at the review gate", agent.context())
 
     def add_checked_item_and_worktree(self):
-        self.add_item_with_review()
+        self.add_item()
         self.project.run(
             "agent-notes", "edit", "I001", "--check", "cat coupons.py && grep -q upper coupons.py"
         )
@@ -99,7 +124,7 @@ class Clients(unittest.TestCase):
             self.project.commit(agent.folder)
 
         def submit():
-            return agent.call("advance_item", itemId="I001", trigger="start")
+            return agent.call("submit_work")
 
         self.assertEqual(agent.call("start_work", name="I001").get("status"), "work")
         commit("parse = str\n")
@@ -126,32 +151,30 @@ class Clients(unittest.TestCase):
 
     def submit_from_own_worktree(self, agent, item, file):
         """The agent names no worktree, and its server was started in the main one."""
-        self.assertEqual(agent.call("advance_item", itemId=item, trigger="start").get("status"), "work")
+        self.assertEqual(agent.call("start_work", name=item).get("status"), "work")
         folder = (
             self.project.run("git", "worktree", "list", "--porcelain").split("worktree ")[-1].split("\n")[0]
         )
         self.assertNotEqual(folder, str(self.project.root))
         (Path(folder) / file).write_text("parse = str\n")
         self.project.commit(folder)
-        self.assertEqual(agent.call("advance_item", itemId=item, trigger="start").get("status"), "review")
+        self.assertEqual(agent.call("submit_work").get("status"), "review")
         code = json.loads(self.project.run("agent-notes", "review", item, "--json"))["code"]
         self.assertEqual(code["commit"], self.project.run("git", "-C", folder, "rev-parse", "HEAD").strip())
         self.assertEqual([changed["path"] for changed in code["whole"]["files"]], [file])
 
-    def add_item_with_review(self):
-        with (self.project.root / ".agent-notes.yaml").open("a") as config:
-            config.write("work_item_schemas:\n  fix:\n    approval: true\n    notes: []\n")
-        self.project.run("agent-notes", "new", "item", "Coupons", "--type", "fix")
+    def add_item(self):
+        self.project.run("agent-notes", "new", "item", "Coupons")
         self.project.commit()
 
     def test_claude_enters_a_worktree_and_the_review_shows_its_commit(self):
-        self.add_item_with_review()
+        self.add_item()
         with Claude(self.project) as agent:
             agent.use(agent.find_own_tool("EnterWorktree"), name="coupons")
             self.submit_from_own_worktree(agent, "I001", "coupons.py")
 
     def test_a_subagent_gets_a_worktree_and_the_review_shows_its_commit(self):
-        self.add_item_with_review()
+        self.add_item()
         with Claude(self.project) as agent, agent.subagent_in_worktree():
             self.submit_from_own_worktree(agent, "I001", "coupons.py")
 
@@ -159,7 +182,7 @@ class Clients(unittest.TestCase):
         (self.project.root / "src").mkdir()
         self.project.run("agent-notes", "new", "item", "Dark theme", "--folder", "notes")
         with Codex(self.project, "src") as agent:
-            self.assertIn("Dark theme", str(agent.call("get_next_item")))
+            self.assertIn("Dark theme", str(agent.call("start_work")))
 
     def test_claude_is_told_what_waits_and_cannot_edit_a_status(self):
         self.project.run("agent-notes", "new", "workflow", "Coupons", "--folder", "notes")

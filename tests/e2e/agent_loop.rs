@@ -102,6 +102,23 @@ fn a_small_fix_takes_two_calls_one_decision_and_one_file() {
 }
 
 #[test]
+fn what_an_agent_tries_first_works_or_says_what_to_do() {
+    let repo = project();
+    let mut agent = repo.agent_in("main");
+    assert_has(&agent.call("start_work", json!({}))["message"], &["no work yet", "`title`"]);
+    agent.call("start_work", json!({ "title": "Mend" }));
+    assert_eq!(
+        agent.call("advance_agent_state", json!({ "name": "I001", "to": "blocked" }))["status"],
+        "blocked"
+    );
+    agent.call("start_work", json!({ "name": "I001" }));
+    repo.write("main/forgotten.rs", "");
+    let submitted = agent.call("submit_work", json!({ "evidence": ["It builds", "- It runs"] }));
+    assert_has(&submitted["warnings"], &["Untracked files (1)"]);
+    assert_has(repo.read("I001"), &["- It builds\n- It runs\n"]);
+}
+
+#[test]
 fn the_core_tools_fit_in_eight_kilobytes_and_the_others_still_answer() {
     let repo = project();
     assert_has(repo.read("main/.mcp.json"), &["--tools", "core"]);

@@ -138,3 +138,10 @@ fn prompts_name_only_tools_that_there_are() {
         assert_has(&tools, &words.collect::<Vec<_>>());
     }
 }
+
+#[test]
+fn a_dash_clears_a_parent_for_a_client_that_cannot_send_null() {
+    let vault = Vault::example();
+    Agent::start(&vault).call("update_item", json!({ "itemId": "I002", "parentId": "-" }));
+    assert_eq!(vault.metadata("I002")["parentId"], Value::Null);
+}

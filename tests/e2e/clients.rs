@@ -77,3 +77,14 @@ fn rename_carries_headings_file_names_and_links() {
         assert_eq!(vault.faults(), CLEAN);
     }
 }
+
+#[test]
+fn claude_code_opens_notes_and_is_still_told_what_the_files_say() {
+    let vault = Vault::example();
+    let params = json!({ "rootUri": tower_lsp::lsp_types::Url::from_file_path(&vault.root).unwrap(), "clientInfo": { "name": "Claude Code" }, "capabilities": {} });
+    let editor = &mut Editor::initialized(&vault, &mut vault.command(&["lsp"]), params);
+    editor.open("T003");
+    vault.walk("T003", &["review"]);
+    editor.until(|editor| editor.has("T003", "awaiting_approval"));
+    editor.shows(&CLEAN);
+}

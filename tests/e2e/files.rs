@@ -114,9 +114,7 @@ fn every_variant_reads_as_the_clean_note_and_a_move_changes_nothing_else() {
             .map(|id| [&mut before, &mut after].map(|side| side.remove(&vault.path(id)).unwrap()));
         assert_eq!(after, before, "{variant}");
         assert_eq!(unmoved(&workflow[1]), unmoved(&workflow[0]), "{variant}");
-        assert!(
-            reviews[0].lines().filter(|line| line.contains("Reviews")).all(|line| reviews[1].contains(line))
-        );
+        assert!(reviews[1].ends_with(&reviews[0][reviews[0].rfind('}').unwrap()..]), "{variant}");
         assert_eq!(reviews[1].matches("user approved T002").count(), 1, "{variant}");
         let appended = unmoved(&task[1]).strip_prefix(&unmoved(&task[0])).expect(variant).to_owned();
         assert_eq!(appended.matches("Event GateApproved").count(), 1, "{variant}");

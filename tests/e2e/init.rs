@@ -67,7 +67,7 @@ fn a_new_repository_is_set_up_once() {
         json_of(&vault, ".gemini/settings.json")["context"]["fileName"],
         json!(["GEMINI.md", "AGENTS.md"])
     );
-    assert_eq!(vault.git(&["config", "merge.agent-notes.driver"]), "agent-notes merge-driver %O %A %B %P");
+    assert_has(vault.git(&["config", "merge.agent-notes.driver"]), &["agent-notes merge-driver %O %A %B %P"]);
     assert!(vault.snapshot().values().all(|text| !text.contains(vault.root.to_str().unwrap())));
     assert_eq!(vault.faults(), CLEAN);
     assert_settled(&vault, &["init"]);
@@ -111,7 +111,7 @@ fn what_the_files_hold_is_kept_with_its_comments_mark_and_line_ends() {
         let spelled = |text: &str| mark.to_owned() + &text.replace('\n', end);
         files.iter().for_each(|(name, text)| vault.write(name, spelled(text)));
         let ran = vault.run(&["init"]);
-        assert_eq!((ran.code, ran.stderr.as_str()), (0, ""));
+        assert_eq!((ran.code, ran.stderr.lines().find(|line| !line.contains("PATH"))), (0, None));
         for (name, text) in files {
             let now = vault.read(name);
             assert_only_added(&spelled(text), &now);
@@ -325,4 +325,89 @@ fn the_projects_formatters_are_kept_out_of_the_notes() {
     vault.write(".markdownlint.json", "{}");
     vault.ok(&["init", "--client", "claude"]);
     assert_eq!(vault.read(".markdownlintignore"), "/notes/\n");
+}
+
+/// With git, and without `agent-notes`.
+#[cfg(unix)]
+const BARE_PATH: &str = "/usr/bin:/bin";
+
+#[cfg(unix)]
+#[test]
+fn without_the_binary_a_hook_denies_nothing_and_git_merges_as_it_would() {
+    let repo = Repo::new("shared");
+    repo.write(
+        "main/.claude/settings.json",
+        r#"{"hooks": {"SessionStart": [{"hooks": [{"command": "agent-notes hook claude || exit 1"}]}]}}"#,
+    );
+    repo.git(&["-C", "main", "config", "merge.agent-notes.driver", "agent-notes merge-driver %O %A %B %P"]);
+    assert_has(
+        repo.output(repo.command_in("main", &["init"]).env("PATH", BARE_PATH)).stderr,
+        &["not on your PATH"],
+    );
+    let shell = |line: &str| {
+        let line = format!("PATH={BARE_PATH}; cd main; {line}");
+        repo.output(std::process::Command::new("/bin/sh").args(["-c", &line])).code
+    };
+    let settings = json_of(&repo, "main/.claude/settings.json");
+    let groups =
+        settings["hooks"].as_object().unwrap().values().flat_map(|groups| groups.as_array().unwrap());
+    let codes: Vec<_> = groups.map(|group| shell(group["hooks"][0]["command"].as_str().unwrap())).collect();
+    assert_eq!(codes, [0; 4]);
+
+    repo.write("main/notes/plain.md", repo.read("main/a.rs"));
+    repo.commit_all("main");
+    repo.branch("one", "main");
+    let merge =
+        "git -c user.name=Test -c user.email=test@example.com -c commit.gpgsign=false merge --no-edit one";
+    for (line, code, kept) in [(30, 0, "theirs 30"), (5, 1, "<<<<<<< ours")] {
+        repo.commit_line("main", "notes/plain.md", 5, &format!("ours {line}"));
+        repo.commit_line("one", "notes/plain.md", line, &format!("theirs {line}"));
+        assert_eq!(shell(merge), code);
+        assert_has(
+            repo.read("main/notes/plain.md"),
+            &[kept, &format!("ours {line}"), &format!("theirs {line}")],
+        );
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn at_a_terminal_it_asks_for_the_clients_and_offers_the_path() {
+    let repo = Repo::new("shared");
+    repo.write("main/.codex/keep", "");
+    repo.write("main/apps/shop/keep", "");
+    let mut command = repo.command_in("main/apps/shop", &["init"]);
+    command
+        .env("HOME", repo.root.join("home"))
+        .env("PATH", format!("{}/home/bin:{BARE_PATH}", repo.root.display()));
+    let mut terminal = rexpect::session::spawn_command(command, Some(60_000)).unwrap();
+    for (question, answer) in [
+        ("/main.", None),
+        ("Enter for [", Some("emacs")),
+        ("none of the choices", Some("")),
+        ("home/bin? [y/N]", Some("y")),
+    ] {
+        terminal.exp_string(question).unwrap();
+        answer.into_iter().for_each(|answer| _ = terminal.send_line(answer).unwrap());
+    }
+    terminal.exp_eof().unwrap();
+    assert!(repo.root.join("main/.codex/config.toml").exists() && !repo.root.join("main/.gemini").exists());
+    let copy =
+        repo.output(std::process::Command::new(repo.root.join("home/bin/agent-notes")).arg("--version"));
+    assert_has(copy.stdout, &["agent-notes "]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_that_git_checked_out_as_text_stays_and_its_target_is_written() {
+    for (link, target) in [("CLAUDE.md", "AGENTS.md"), ("AGENTS.md", "CLAUDE.md")] {
+        let repo = Repo::new("shared");
+        repo.write(&format!("main/{target}"), "# Our rules\n");
+        std::os::unix::fs::symlink(target, repo.root.join("main").join(link)).unwrap();
+        repo.commit_all("main");
+        repo.git(&["clone", "-c", "core.symlinks=false", "main", "plain"]);
+        assert_eq!(repo.run_in("plain", &["init"]).code, 0);
+        assert_eq!(repo.read(&format!("plain/{link}")), target);
+        assert_has(repo.read(&format!("plain/{target}")), &["# Our rules", "start_work"]);
+    }
 }

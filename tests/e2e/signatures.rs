@@ -242,6 +242,37 @@ fn the_key_of_gits_config_signs_through_an_ssh_agent() {
 }
 
 #[test]
+fn our_own_key_a_default_key_and_a_certificate_sign_beside_a_gpg_key() {
+    let (vault, keys) = (Vault::empty(), Keys::new());
+    Team::submitted(&vault, "manual");
+    let private = keys.make("lead", "ed25519", "");
+    keys.make("authority", "ed25519", "");
+    keys.run("ssh-keygen", &["-q", "-s", "authority", "-I", "lead", "-n", "lead", "lead.pub"], None);
+    let agent = keys.agent_with("lead");
+    approve_only(&vault, &keys, "lead");
+    vault.git(&["init"]);
+    vault.git(&["config", "user.signingkey", "0A46826A"]);
+    let settings = [
+        ("gpg.ssh.defaultKeyCommand", "ssh-add -L".to_owned()),
+        ("agent-notes.signingkey", format!("{private}-cert.pub")),
+        ("agent-notes.signingkey", format!("key::{}", keys.public("lead-cert"))),
+        ("agent-notes.signingkey", private),
+    ];
+    for ((name, value), verb) in settings.iter().zip(["approve", "undo", "approve", "undo"]) {
+        vault.git(&["config", name, value]);
+        let mut command = vault.command(&[verb, "WF001"]);
+        command.env("SSH_AUTH_SOCK", &agent.socket);
+        let shown = vault.at_terminal(command, 1);
+        assert!(
+            !shown.contains("refused") && vault.last_event("WF001")["details"]["signature"].is_string(),
+            "{shown}"
+        );
+        assert_eq!(vault.faults(), CLEAN);
+        vault.git(&["config", "gpg.ssh.defaultKeyCommand", "false"]);
+    }
+}
+
+#[test]
 fn agents_write_while_the_key_is_asked_and_a_change_meanwhile_is_not_approved() {
     for (meanwhile, outcome) in [("advance T001 ready", "ready"), ("edit T001 --title Other", "stale")] {
         let (vault, keys) = (Vault::empty(), Keys::new());

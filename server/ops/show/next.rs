@@ -44,6 +44,10 @@ pub fn why_nothing_can_start(
     worktree: Option<&str>,
     is_wanted: impl Fn(&NoteFile) -> bool,
 ) -> String {
+    if work.index.files().next().is_none() {
+        return "There is no work yet. Give a `title` for a small fix, or plan with `create_agent_workflow`."
+            .to_owned();
+    }
     let now = Timestamp::now();
     let free = work.free(actor, &is_wanted);
     let kept = free.iter().filter_map(|file| {

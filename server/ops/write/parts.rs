@@ -80,9 +80,10 @@ fn stored_prose(
     Ok(StoredText { text: document.markup_for(first.as_ref(), text, schemas), form: file.note.form })
 }
 
-/// Tells `null`, which clears a value, from a key that is left out.
+/// Tells `null` or `-`, which clear a value, from a key that is left out. Gemini CLI cannot send `null`.
 pub(super) fn nullable<'de, D: serde::Deserializer<'de>>(
     deserializer: D,
 ) -> Result<Option<Option<String>>, D::Error> {
-    serde::Deserialize::deserialize(deserializer).map(Some)
+    let value: Option<String> = serde::Deserialize::deserialize(deserializer)?;
+    Ok(Some(value.filter(|value| value != "-")))
 }

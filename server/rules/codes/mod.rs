@@ -47,7 +47,7 @@ mod worktree_copy;
 
 use super::rule::Rule;
 
-/// In the order of `docs/rules.md`.
+/// In the order of `docs/reference/rules.md`.
 pub const RULES: &[Rule] = &[
     invalid_json::RULE,
     invalid_field::RULE,

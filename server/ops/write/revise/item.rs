@@ -23,13 +23,13 @@ use crate::ops::write::{Moved, Request, Transaction, limits, scaffold};
 pub struct ItemUpdate {
     pub title: Option<String>,
     pub description: Option<String>,
-    /// JSON's null clears it.
+    /// `-` clears it.
     #[serde(default, deserialize_with = "nullable")]
     #[schemars(with = "Option<String>")]
     pub item_type: Option<Option<String>>,
     pub tags: Option<Vec<String>>,
     pub traits: Option<Vec<String>>,
-    /// JSON's null clears it.
+    /// `-` clears it.
     #[serde(default, deserialize_with = "nullable")]
     #[schemars(with = "Option<String>")]
     pub parent_id: Option<Option<String>>,

@@ -36,7 +36,7 @@ pub struct TaskUpdate {
     pub title: Option<String>,
     pub goal: Option<String>,
     pub acceptance_criteria: Option<String>,
-    /// JSON's null clears it.
+    /// `-` clears it.
     #[serde(default, deserialize_with = "nullable")]
     #[schemars(with = "Option<String>")]
     pub parent_id: Option<Option<String>>,

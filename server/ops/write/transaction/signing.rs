@@ -10,7 +10,7 @@ use ssh_key::HashAlg;
 
 use super::Transaction;
 use crate::git;
-use crate::model::approvers::{Approvers, parse_signature};
+use crate::model::approvers::{Approvers, parse_signature, shows_presence};
 use crate::model::paths::name_of;
 use crate::model::{Actor, Code, Reason, Refusal};
 use crate::note::{Change, Detail, Document, Draft, Event};
@@ -67,9 +67,16 @@ impl Signing {
         };
         let signature = git::sign(self.path.parent().unwrap_or(&self.path), &self.message).map_err(failed)?;
         if !self.approvers.have_signed(&self.message, &signature) {
-            let key = parse_signature(&signature).map(|own| own.public_key().fingerprint(HashAlg::Sha256));
-            let cause = match key {
-                Some(key) => format!("the key {key} is not among the config's `approvers`"),
+            let cause = match parse_signature(&signature) {
+                Some(own) if !shows_presence(&own) => {
+                    "the hardware key signed without being touched".to_owned()
+                }
+                Some(own) => {
+                    format!(
+                        "the key {} is not among the config's `approvers`",
+                        own.public_key().fingerprint(HashAlg::Sha256)
+                    )
+                }
                 None => "the signing program gave no SSH signature".to_owned(),
             };
             return Err(failed(cause));
