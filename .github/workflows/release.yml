@@ -16,38 +16,46 @@ jobs:
     strategy:
       matrix:
         include:
-          # The oldest Ubuntu on offer, because a binary needs the glibc that it was built with.
-          - { runner: ubuntu-22.04, platform: linux-x64, program: agent-notes }
+          # Zig links against an older glibc than the runner's, so that the binary runs on older systems.
+          - { runner: ubuntu-24.04, platform: linux-x64, program: agent-notes, options: --zig --compatibility manylinux_2_28 }
           - { runner: macos-15, platform: darwin-arm64, program: agent-notes }
-          - { runner: windows-2022, platform: win32-x64, program: agent-notes.exe }
+          - { runner: windows-2025, platform: win32-x64, program: agent-notes.exe }
     runs-on: ${{ matrix.runner }}
     env:
       PLATFORM: ${{ matrix.platform }}
       PROGRAM: ${{ matrix.program }}
+      OPTIONS: ${{ matrix.options }}
       RUSTUP_TOOLCHAIN: "1.95"
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           persist-credentials: false
-      - uses: actions/setup-node@v4
+      - uses: actions/setup-node@v6
         with:
-          node-version: 22
+          node-version: 24
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.13"
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
       - name: Build the binary and the wheel
-        run: pipx run maturin build --profile dist --out dist
+        run: |
+          read -ra options <<<"$OPTIONS"
+          pip install 'maturin[zig]'
+          maturin build --profile dist --out dist ${options[@]+"${options[@]}"}
+          unzip -j dist/*.whl "*/scripts/$PROGRAM" -d program
       - name: Try the wheel
         run: |
           pipx run --spec dist/*.whl agent-notes --version | grep -Fw "agent-notes ${GITHUB_REF_NAME#v}"
           pipx run --spec dist/*.whl agent-notes check tests/example
       - name: Pack the binary
-        run: tar -czf "dist/agent-notes-$PLATFORM.tar.gz" LICENSE -C target/dist "$PROGRAM"
+        run: tar -czf "dist/agent-notes-$PLATFORM.tar.gz" LICENSE -C program "$PROGRAM"
       - name: Pack the extension
         working-directory: editors/vscode
         run: |
           npm ci
-          npm run package
+          AGENT_NOTES_BIN="../../program/$PROGRAM" npm run package
           mv agent-notes.vsix "../../dist/agent-notes-$PLATFORM.vsix"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: ${{ matrix.platform }}
           path: dist
@@ -59,7 +67,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v7
         with:
           path: dist
           merge-multiple: true
