@@ -26,8 +26,12 @@ impl Progress {
         let start = file.note.start_of_work().filter(|event| is_going_on && !event.is_decision)?;
         let code = start.details.code.as_deref();
         let worktree = code.and_then(|code| code.worktree.clone());
+        // The user, or Noted, can start work that has another owner.
+        let other_owner =
+            file.note.metadata.owner.as_deref().filter(|owner| !owner.starts_with(start.actor.name()));
         Some(Progress {
-            agent: agent_name(start.actor.name(), worktree.as_deref()),
+            agent: other_owner
+                .map_or_else(|| agent_name(start.actor.name(), worktree.as_deref()), str::to_owned),
             branch: code.and_then(|code| code.branch.clone()),
             worktree,
             since: spell_time(start.at?),

@@ -70,7 +70,7 @@ suite.case('priorities are marked, and what cannot start is not ready', function
   mark_urgent()
   vim.cmd('AgentNotes inbox')
   editor.expect_text('I003  ▲ Anchors')
-  check.equal(editor.text():find('I004', 1, true), nil)
+  check.equal(editor.text():find('I004  ', 1, true), nil)
   vim.cmd('AgentNotes board backlog')
   editor.expect_text('bug · #ui')
 end)

@@ -12,6 +12,7 @@ editor.use_plugin()
 local function group_at(pattern)
   vim.fn.cursor(1, 1)
   vim.fn.search(pattern)
+  vim.cmd('normal! zv')
   vim.cmd('redraw!')
   for _, token in ipairs(vim.inspect_pos().semantic_tokens) do
     local link = vim.api.nvim_get_hl(0, { name = token.opts.hl_group }).link
