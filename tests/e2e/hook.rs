@@ -195,6 +195,19 @@ fn a_session_is_told_of_rework_before_new_work() {
 }
 
 #[test]
+fn a_session_is_told_of_questions_and_their_answers() {
+    let vault = Vault::empty();
+    let mut agent = Agent::start(&vault);
+    agent.plan("review", 1);
+    agent.call("start_work", json!({}));
+    agent.call("ask_user", json!({ "question": "Round up?" }));
+    let told = || hook(&vault, "SessionStart", json!({}))["additionalContext"].to_string();
+    assert_has(told(), &["Waiting", "T001", "asked: Round up?"]);
+    vault.ok(&["answer", "T001", "Down"]);
+    assert_has(told(), &["Answer: Down"]);
+}
+
+#[test]
 fn nothing_that_goes_wrong_blocks_the_agent() {
     let vault = Vault::example();
     let gone = json!({ "hook_event_name": "SessionStart", "cwd": vault.path("gone/") }).to_string();

@@ -330,7 +330,8 @@ scenario("the board opens with the focus on a card, and the palette follows its 
 scenario("answers that are typed straight through reach their questions, and not the note", async () => {
   await vscode.open("T003");
   await vscode.command("Agent Notes: New Workflow…");
-  await pause(HUMAN.delay);
+  // Keys before the first question are beyond an extension's reach. See docs/limits.md.
+  await vscode.prompt("Title").waitFor();
   await keyboard.type("Print styles\nPages print well\n", HUMAN);
   await vscode.choice("You review each task").click();
   await vscode.answer("Folder", "search");

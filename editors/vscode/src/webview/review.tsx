@@ -66,13 +66,18 @@ function Changes({ review }: { review: Review }) {
   );
 }
 
+/** The worker's name also says which worktree it is in. */
+function askerOf(actor: string, { progress }: Review): string {
+  return progress?.agent.includes(actor) ? progress.agent : actor;
+}
+
 function Questions({ review, isOutdated }: { review: Review; isOutdated: boolean }) {
   return (
     <>
       {review.question && (
         <section class="box attention">
           <p class="muted">
-            {review.progress?.agent ?? review.question.actor} asks, {localTime(review.question.at)}:
+            {askerOf(review.question.actor, review)} asks, {localTime(review.question.at)}:
           </p>
           <OpenQuestion card={review} isDisabled={isOutdated || isBusy()} />
         </section>
