@@ -26,6 +26,16 @@ pub fn retry_while_denied<T>(attempt: impl Fn() -> io::Result<T>) -> io::Result<
     retry(&[ACCESS_DENIED], attempt)
 }
 
+/// A deleted file can keep its name until the last program has closed it. This waits until the name is free.
+pub fn remove_file(path: impl AsRef<Path>) -> io::Result<()> {
+    let path = path.as_ref();
+    retry(&[ACCESS_DENIED, SHARING_VIOLATION], || match std::fs::remove_file(path) {
+        Ok(()) if path.exists() => Err(io::Error::from_raw_os_error(SHARING_VIOLATION)),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
+        outcome => outcome,
+    })
+}
+
 pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
     retry(&[ACCESS_DENIED, SHARING_VIOLATION], || std::fs::rename(from, to))
 }

@@ -3,11 +3,10 @@
 
 use std::fs::File;
 #[cfg(unix)]
-use std::fs::rename;
+use std::fs::{remove_file, rename};
 use std::hash::{BuildHasher, RandomState};
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::PathBuf;
-use std::{fs, io};
 
 use serde::{Deserialize, Serialize};
 
@@ -15,7 +14,7 @@ use crate::model::Refusal;
 use crate::model::paths::is_markdown;
 use crate::note::revision;
 #[cfg(windows)]
-use crate::vault::in_use::rename;
+use crate::vault::in_use::{remove_file, rename};
 use crate::vault::{Disk, Files, Lock, write_failed};
 
 const NAME: &str = ".agent-notes-journal.tmp";
@@ -93,13 +92,13 @@ impl Journal {
     /// Removes the staged files that are left, the first one last: its absence means that the write began.
     pub fn discard(&self) {
         for step in (0..self.steps.len()).rev() {
-            let _ = fs::remove_file(self.staged_path(step));
+            let _ = remove_file(self.staged_path(step));
         }
         self.end();
     }
 
     pub fn end(&self) {
-        let _ = fs::remove_file(self.path());
+        let _ = remove_file(self.path());
     }
 
     /// Finishes a write that had put its first file in place, and discards any other.
@@ -112,7 +111,7 @@ impl Journal {
         let (line, mark) = text.split_once('\n').unwrap_or_default();
         let Ok(journal) = serde_json::from_str::<Journal>(line) else {
             // Its writer died while writing it, and so had staged nothing.
-            return fs::remove_file(&path).map_err(|error| write_failed(&path, &error));
+            return remove_file(&path).map_err(|error| write_failed(&path, &error));
         };
         let journal = Journal { folder: lock.folder.clone(), ..journal };
         let has_begun = mark == STAGED

@@ -17,7 +17,7 @@ use rustc_hash::FxHashSet;
 use super::loader::affects_settings;
 use super::local::{is_local, unnamed_file};
 use super::walk::{affects_ignoring, is_git_index};
-use crate::model::paths::is_markdown;
+use crate::model::paths::{is_markdown, is_own_temporary_file};
 
 pub const POLL_INTERVAL: Duration = Duration::from_secs(2);
 const MOST_PENDING: usize = 100_000;
@@ -72,6 +72,10 @@ fn narrow(event: &mut Event, folders: &FxHashSet<PathBuf>) {
 }
 
 fn may_matter(path: &Path) -> bool {
+    // On Windows even a look at one opens it, and holds up the writer that deletes it.
+    if is_own_temporary_file(path) {
+        return false;
+    }
     if path.iter().any(|part| part == ".git") && !is_markdown(path) {
         return is_git_index(path) || affects_ignoring(path);
     }
@@ -267,6 +271,12 @@ mod tests {
             .add_path("/vault/target/debug/task-T1-a.md".into());
         narrow(&mut event, &FxHashSet::from_iter([PathBuf::from("/vault")]));
         assert_eq!(event.paths, [Path::new("/vault/new/task-T1-a.md")]);
+    }
+
+    #[test]
+    fn the_temporary_files_of_a_write_are_no_change() {
+        assert!(!may_matter(Path::new("/vault/.agent-notes-journal.tmp")));
+        assert!(may_matter(Path::new("/vault/.agent-notes.yaml")));
     }
 
     #[test]

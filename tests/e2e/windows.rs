@@ -25,19 +25,35 @@ fn a_name_in_another_case_is_the_same_note() {
     assert_eq!(vault.faults(), CLEAN);
 }
 
-#[test]
-fn a_move_waits_for_a_file_that_is_open() {
-    let vault = Vault::example();
-    let held = held_open(&vault, "T003");
+/// Makes a move, which must succeed. The file is closed if the move waits for it, and this says whether it did.
+fn move_beside(held: File, vault: &Vault) -> bool {
     let mut command = vault.command(&["advance", &vault.name("T003"), "review"]);
     command.env("AGENT_NOTES_LOG", "debug").stdout(Stdio::null()).stderr(Stdio::piped());
     let mut writer = command.spawn().unwrap();
     let mut log = BufReader::new(writer.stderr.take().unwrap()).lines().map_while(Result::ok);
-    assert!(log.any(|line| line.contains("a file is in use")));
+    let has_waited = log.any(|line| line.contains("a file is in use"));
     drop(held);
     log.for_each(drop);
     assert!(writer.wait().unwrap().success());
     assert_eq!(vault.statuses("T003"), ["review"; 2]);
+    has_waited
+}
+
+#[test]
+fn a_move_waits_for_a_file_that_is_open() {
+    let vault = Vault::example();
+    assert!(move_beside(held_open(&vault, "T003"), &vault));
+}
+
+#[test]
+fn a_move_waits_for_a_deleted_journal_that_is_still_open() {
+    let vault = Vault::example();
+    let journal = vault.path("search/.agent-notes-journal.tmp");
+    let held = File::create(&journal).unwrap();
+    fs::remove_file(&journal).unwrap();
+    // Newer file systems free the name at once.
+    let keeps_its_name = journal.exists();
+    assert_eq!(move_beside(held, &vault), keeps_its_name);
 }
 
 #[test]

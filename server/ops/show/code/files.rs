@@ -9,7 +9,7 @@ use crate::git::changes::{self, FileChange, Version};
 use crate::git::history::CommitId;
 use crate::git::{Blob, Failure};
 use crate::model::Kind;
-use crate::model::paths::{is_markdown, name_of};
+use crate::model::paths::{is_markdown, is_own_temporary_file, name_of};
 use crate::note::{Document, FileEdit, FileVersion, MAX_BYTES};
 use crate::vault::{Loader, is_walked};
 
@@ -81,10 +81,8 @@ pub(super) fn uncommitted_code(checkout: &Path, with_untracked: bool) -> Result<
         Err(_) => Kind::of_file_name(name_of(path)).is_some(),
     };
     // Another agent's write may be under way.
-    let is_staged_write = |name: &str| name.starts_with(".agent-notes-") && name.ends_with(".tmp");
-    let is_code = |path: &Path| {
-        !(is_staged_write(name_of(path)) || can_be_note(&loader, checkout, path) && is_note(path))
-    };
+    let is_code =
+        |path: &Path| !(is_own_temporary_file(path) || can_be_note(&loader, checkout, path) && is_note(path));
     let paths = changes::uncommitted(checkout, with_untracked)?;
     Ok(paths.into_par_iter().filter(|path| is_code(&checkout.join(path))).collect())
 }
