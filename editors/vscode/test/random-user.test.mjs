@@ -66,6 +66,18 @@ async function play(user, agent) {
   }
 }
 
+/** A failure's picture should show the tab that could not be saved, and its log the file. */
+async function saveAll(user) {
+  try {
+    await vscode.save();
+  } catch (error) {
+    await vscode.dirtyTabs.first().click();
+    await pause(1000);
+    console.error([...user.steps, vault.read("A"), vault.read("B")].join("\n"));
+    throw error;
+  }
+}
+
 function assertTypingIsInPlace(user) {
   for (const [name, meant] of Object.entries(user.lines)) {
     const [own, others] = [true, false].map((isOwn) =>
@@ -108,7 +120,7 @@ scenario(`seed ${SEED}: no key strays, no write is lost in silence, and no decis
   await play(user, agent);
   // Keys that strayed in the last moment are put back only when the extension hears of them.
   await pause(4000);
-  await vscode.save();
+  await saveAll(user);
   await eventually(() => assertTypingIsInPlace(user));
   await assertNoWriteIsLostInSilence(agent);
   const decisions = ["A", "B", "WF009", ...agent.queued].flatMap(decisionsOn);

@@ -35,7 +35,7 @@ export class RandomAgent {
 
   async write(word) {
     const id = this.random.oneOf(["A", "B"]);
-    const call = (tool, args) => this.vault.call(tool, args);
+    const call = (tool, args) => this.#call(tool, args);
     const steps = {
       event: () => call("append_agent_event", { name: id, event_type: "Remark", summary: word }),
       evidence: () => call("upsert_note", { itemId: id, key: "evidence", body: word, append: true }),
@@ -56,6 +56,17 @@ export class RandomAgent {
     if (step === "event" || step === "evidence") this.written[id].push(word);
   }
 
+  /** Saves that fail one after another can hold the folder for long, and the refusal says to try again. */
+  async #call(tool, args) {
+    for (let left = 3; ; left--) {
+      try {
+        return await this.vault.call(tool, args);
+      } catch (error) {
+        if (left === 0 || !error.message.includes('"code":"busy"')) throw error;
+      }
+    }
+  }
+
   #waiting() {
     return this.queued.filter((id) => this.vault.metadata(id).status === "review");
   }
@@ -63,9 +74,9 @@ export class RandomAgent {
   async #submit() {
     if (this.#waiting().length >= 4) return;
     const id = `S${100 + this.queued.length}`;
-    await this.vault.call("add_agent_task", { name: "WF009", id, title: "Submitted" });
+    await this.#call("add_agent_task", { name: "WF009", id, title: "Submitted" });
     for (const to of ["ready", "claimed", "running", "review"]) {
-      await this.vault.call("advance_agent_state", { name: id, to });
+      await this.#call("advance_agent_state", { name: id, to });
     }
     this.queued.push(id);
   }
