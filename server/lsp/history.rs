@@ -149,11 +149,15 @@ impl History {
 
     /// An editor that is busy reports its keys after the save that holds them, which is then no one else's write.
     pub fn saw_typing(&mut self, revision: u64) {
-        self.expected.retain(|expected| expected.merged_without.is_some() || expected.revision != revision);
+        let is_saved =
+            |expected: &Expected| expected.merged_without.is_none() && expected.revision == revision;
+        let saved =
+            self.expected.iter().find(|expected| is_saved(expected)).map(|expected| expected.file.clone());
+        self.expected.retain(|expected| !is_saved(expected));
         self.saw_edit(revision);
-        if self.file_revision() == Some(revision) {
+        if let Some(saved) = saved.or_else(|| self.file.clone().filter(|file| file.revision == revision)) {
             self.lost = self.present.undone.clone();
-            self.base = self.file.clone();
+            self.base = Some(saved);
         }
     }
 
@@ -170,8 +174,8 @@ impl History {
     fn take_in(&mut self, file: FileText) {
         if self.base_revision() != Some(file.revision) {
             self.add_write(ForeignWrite { before: self.base(), after: file.text.clone() });
+            self.earlier.iter_mut().for_each(|step| step.may_be_saved = false);
         }
-        self.earlier.iter_mut().for_each(|step| step.may_be_saved = false);
         self.base = Some(file);
         self.expect_reload();
     }
@@ -327,6 +331,26 @@ mod tests {
         history.saw_file(Some("abc"));
         ["ab", "abc", "ab"].iter().for_each(|text| history.saw_typing(revision(text)));
         assert_eq!((undone(history), history.save_state()), (vec![], SaveState::Unsaved));
+    }
+
+    #[test]
+    fn a_save_is_the_base_though_another_write_followed_before_its_keys() {
+        let history = &mut opened("a");
+        history.saw_file(Some("ab"));
+        history.saw_file(Some("ab 1"));
+        ["ab", "abc"].iter().for_each(|text| history.saw_typing(revision(text)));
+        assert_eq!((&*history.base(), history.save_state()), ("ab", SaveState::Outdated));
+        assert!(undone(history).is_empty());
+    }
+
+    #[test]
+    fn a_save_on_its_way_is_recognised_after_a_merge_that_changed_nothing() {
+        let history = &mut opened("a");
+        edit(history, "ab");
+        edit(history, "abc");
+        history.expect_merge("abc", Writes::default());
+        save(history, "ab");
+        assert_eq!((&*history.base(), history.save_state()), ("ab", SaveState::Unsaved));
     }
 
     #[test]
