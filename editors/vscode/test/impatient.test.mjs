@@ -148,6 +148,27 @@ scenario("an undo takes back keys that were moved to their line, and leaves them
   assert.doesNotMatch(vault.read("T019"), /QJX/);
 });
 
+scenario("keys that stray on the cursor's own line do not keep it from the end of that line", async () => {
+  vault.addTask("T119", "Lengthened", "WF001", ...RUNNING);
+  await vault.call("upsert_note", { itemId: "T119", key: "evidence", body: "Measured" });
+  await vscode.open("T119");
+  await keyboard.press("Control+k");
+  await keyboard.press("Enter");
+  await vscode.goToLineWith("T119", "Measured");
+  await keyboard.press("End");
+  await vscode.open("T001");
+  await vault.call("upsert_note", { itemId: "T119", key: "evidence", body: "Carefully Measured" });
+  await pause(1000);
+  await codeServer.whileExtensionStalls(async () => {
+    await page.locator(".tab", { hasText: "T119" }).click();
+    await keyboard.type("QJX", HUMAN);
+  });
+  await vscode.line("MeasuredQJX").waitFor();
+  await keyboard.type("K");
+  await vscode.save();
+  assert.match(vault.read("T119"), /^Carefully MeasuredQJXK$/m);
+});
+
 scenario("an undo of an agent's evidence and submission is an error, and its fix restores both", async () => {
   vault.addTask("T013", "Undone", "WF001", ...RUNNING);
   await vscode.open("T013");

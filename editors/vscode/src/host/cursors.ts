@@ -10,6 +10,7 @@ import { changesBetween, movedBy, type Change } from "./text-changes";
 
 /** A note has a metadata block, and only the server can tell more. This need not wait for it. */
 const MARK_OF_A_NOTE = "notedAgent";
+const MOST_STRAY_KEYS = 1000;
 
 interface HiddenCursor {
   /** Where VS Code will show it again. */
@@ -131,7 +132,8 @@ export class Cursors implements Disposable {
     const strays = new StrayKeys(editor.document, strayOffset, offset);
     const place = { offset, strayLine: editor.document.positionAt(strayOffset).line };
     this.wanted.set(editor, place);
-    editor.selections = selections;
+    const isOnItsLine = place.strayLine === first.active.line;
+    editor.selections = isOnItsLine ? selections.map((own) => keptAtLineEnd(own, editor.document)) : selections;
     const moved = await strays.remove();
     if (moved) this.movedKeys.set(editor.document, moved);
     if (this.wanted.get(editor) === place) this.wanted.delete(editor);
@@ -143,6 +145,14 @@ function isReload({ document, contentChanges: [change, ...others], reason }: Tex
   if (!replacesLines || others.length > 0) return false;
   // The undo or redo of a reload moves the cursor too. What the user typed seldom reaches into the metadata.
   return reason === undefined ? !document.isDirty : change.text.includes("updatedAt");
+}
+
+/** Stray keys may have made the line longer by now. The window takes a column beyond its end for its end. */
+function keptAtLineEnd(selection: Selection, document: TextDocument): Selection {
+  const { end } = document.lineAt(selection.active).range;
+  if (!selection.isEmpty || !selection.active.isEqual(end)) return selection;
+  const beyond = end.translate(0, MOST_STRAY_KEYS);
+  return new Selection(beyond, beyond);
 }
 
 /** What is typed at a cursor stands before it. */
