@@ -107,6 +107,8 @@ fn an_overwritten_edit_is_an_error() {
     editor.type_over(TASK, "# T001", "Typed\n\n# T001");
     editor.settle();
     vault.replace(TASK, "## Goal", "## Aim");
+    // The warning alone could be about the file while it was empty, before the edit was in it.
+    editor.ask("agentNotes/merge", json!({ "uri": editor.uri(TASK), "text": editor.text(TASK) }));
     editor.until(|editor| editor.has(TASK, "changed_on_disk"));
     editor.save();
     editor.choose(TASK, "Put the change back");
