@@ -170,7 +170,7 @@ fn write(workspace: &Workspace, command: CommandName, argument: Value) -> Result
     for (path, text) in &written.saved {
         workspace.change_history(path, |history| history.set_base(text));
         workspace.editor.ask_to_merge(path, false);
-        surface::follow_save(workspace, path);
+        surface::follow_save(workspace, path, true);
     }
     workspace.index_written(&written.files);
     if matches!(command, CommandName::NewWorkflow | CommandName::NewItem) {

@@ -206,7 +206,9 @@ impl LanguageServer for Server {
         let workspace = self.workspace().clone();
         let Some(path) = workspace.editor.uris.path(&params.text_document.uri) else { return };
         if is_markdown(&path) && workspace.saw_save(&path) {
-            tokio::task::spawn_blocking(move || surface::follow_save(&workspace, &path));
+            // Asked before the next edit arrives.
+            let updates_mirror = !surface::is_mirrored_in_buffer(&workspace, &path);
+            tokio::task::spawn_blocking(move || surface::follow_save(&workspace, &path, updates_mirror));
         }
     }
 

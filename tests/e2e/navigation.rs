@@ -142,6 +142,23 @@ fn rename_covers_the_mirror_the_references_and_the_log() {
     }
 }
 
+#[test]
+fn saving_renamed_tasks_leaves_the_workflows_file_to_the_editor() {
+    let vault = Vault::example();
+    let before = vault.read("WF001");
+    let editor = &mut Editor::start(&vault);
+    let edit = editor.at("rename", "T004", "\"^T004", json!({ "newName": "MARK" }));
+    editor.apply(&edit);
+    editor.save_only("T004");
+    editor.save_only("T005");
+    editor.settle();
+    // Nothing tells that no write follows, so one is given time to happen.
+    std::thread::sleep(std::time::Duration::from_millis(300));
+    assert_eq!(vault.read("WF001"), before);
+    editor.save_only("WF001");
+    assert_eq!(vault.faults(), CLEAN);
+}
+
 /// The example, with T004 in a folder of its own that the mirror names.
 fn task_in_another_folder() -> Vault {
     let vault = Vault::example();

@@ -8,6 +8,7 @@ use crate::index::NoteFile;
 use crate::model::{Kind, Refusal, Worktrees};
 use crate::note::{Change, Entry, Key, Pointer};
 use crate::ops::load::Surface;
+use crate::ops::load::note::unchanged_text;
 use crate::ops::write::{Outcome, Transaction, logs, transact};
 
 pub(super) fn entry(task: &Entry, link: String) -> Value {
@@ -90,21 +91,77 @@ pub(super) fn follow_move(transaction: &mut Transaction, task: &Path) -> Result<
     if transaction.is_in_buffer(task) { Ok(()) } else { sync(transaction, task, false) }
 }
 
-/// The mirror follows a saved task whose status is the legally recorded one, never a bare hand edit.
-pub fn follow_save(surface: &dyn Surface, task: &Path) -> Outcome<()> {
+pub fn is_mirrored(workflow: &NoteFile, task: &NoteFile) -> bool {
+    changes(workflow, task, true).is_empty()
+}
+
+/// Enters a decision that was made in the saved note's buffer, and with `updates_mirror` updates the mirror.
+pub fn follow_save(surface: &dyn Surface, task: &Path, updates_mirror: bool) -> Outcome<()> {
     let work = |transaction: &mut Transaction| {
         let Ok((group, file)) = transaction.subject(task) else { return Ok(()) };
         if group.vouches_for(file) && file.note.log.last().is_some_and(|last| last.details.covers.is_some()) {
             logs::enter_saved_decision(transaction, task)?;
         }
-        let (group, file) = transaction.find(task)?;
-        let Some(node) = group.node_of(file).filter(|node| node.mirror.is_some() && group.vouches_for(file))
-        else {
-            return Ok(());
-        };
-        let links_are_known =
-            node.entry.dependency_ids().chain(node.entry.parent_id()).all(|id| group.node(id).is_some());
-        sync(transaction, task, links_are_known)
+        if updates_mirror { sync_saved(transaction, task) } else { Ok(()) }
     };
     transact(surface, task, None, work)
+}
+
+/// The mirror follows a saved task whose status is the legally recorded one, never a bare hand edit.
+fn sync_saved(transaction: &mut Transaction, task: &Path) -> Result<(), Refusal> {
+    let Some(workflow) = workflow_of(transaction, task) else { return Ok(()) };
+    // An editor saves without the lock, so the task that was read may be older than the workflow.
+    if transaction.open_file(&workflow, None).is_err() || unchanged_text(transaction.note(task)?).is_err() {
+        return Ok(());
+    }
+    let (group, file) = transaction.find(task)?;
+    let Some(node) = group.node_of(file).filter(|node| node.mirror.is_some() && group.vouches_for(file))
+    else {
+        return Ok(());
+    };
+    let links_are_known =
+        node.entry.dependency_ids().chain(node.entry.parent_id()).all(|id| group.node(id).is_some());
+    sync(transaction, task, links_are_known)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+    use std::sync::{Arc, Once};
+
+    use super::*;
+    use crate::index::Index;
+    use crate::testing::Fixture;
+
+    /// An editor that renames the task and saves both notes just after the task has been read.
+    struct SavesMeanwhile {
+        paths: Vec<PathBuf>,
+        once: Once,
+    }
+
+    impl Surface for SavesMeanwhile {
+        fn admit(&self, _: &Path) -> Result<(), Refusal> {
+            let rename = |path| fs::write(path, fs::read_to_string(path).unwrap().replace("OLD", "NEW"));
+            self.once.call_once(|| self.paths.iter().try_for_each(rename).unwrap());
+            Ok(())
+        }
+
+        fn project(&self) -> Arc<Index> {
+            Arc::default()
+        }
+    }
+
+    #[test]
+    fn a_task_that_is_saved_again_meanwhile_stays_out_of_the_mirror() {
+        let folder = tempfile::tempdir().unwrap();
+        let root = dunce::canonicalize(folder.path()).unwrap();
+        let fixture = Fixture::parse("=== w.md\n@workflow W running\n=== t.md\n@task OLD todo");
+        fixture.files.0.iter().for_each(|(name, text)| fs::write(root.join(name), text).unwrap());
+        let (task, workflow) = (root.join("t.md"), root.join("w.md"));
+        let editor = SavesMeanwhile { paths: vec![task.clone(), workflow.clone()], once: Once::new() };
+
+        follow_save(&editor, &task, true).unwrap();
+
+        assert_eq!(fs::read_to_string(workflow).unwrap(), fixture.files.0["w.md"].replace("OLD", "NEW"));
+    }
 }

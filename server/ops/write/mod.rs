@@ -30,7 +30,7 @@ mod tests;
 mod transaction;
 pub mod tree;
 
-pub use mirror::follow_save;
+pub use mirror::{follow_save, is_mirrored};
 pub use moves::make_move;
 pub use reply::Moved;
 pub use request::{MEMORY, Request};

@@ -281,10 +281,16 @@ impl<'v> Editor<'v> {
 
     /// Saves every buffer, in place.
     pub fn save(&mut self) {
-        for (uri, text) in self.buffers.clone() {
-            std::fs::write(Url::parse(&uri).unwrap().to_file_path().unwrap(), text).unwrap();
-            self.notify("textDocument/didSave", json!({ "textDocument": { "uri": uri } }));
-        }
+        self.buffers.clone().keys().for_each(|uri| self.save_uri(uri));
+    }
+
+    pub fn save_only(&mut self, name: &str) {
+        self.save_uri(&self.uri(name));
+    }
+
+    fn save_uri(&mut self, uri: &str) {
+        std::fs::write(Url::parse(uri).unwrap().to_file_path().unwrap(), &self.buffers[uri]).unwrap();
+        self.notify("textDocument/didSave", json!({ "textDocument": { "uri": uri } }));
     }
 
     /// Asks about a note, with the cursor at the `^` in `around`.
