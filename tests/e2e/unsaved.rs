@@ -150,6 +150,7 @@ fn the_inbox_follows_the_file_under_unsaved_typing() {
     let editor = &mut Editor::merging(&vault);
     editor.open("T002");
     editor.type_over("T002", "## Goal", "## Goal\n\nTyped");
+    editor.mark_dirty("T002");
     vault.walk("T002", &["review"]);
     editor.until(was_asked_to_merge);
     assert_eq!(column(&editor.ask("agentNotes/inbox", json!({}))["waiting"], "id"), ["T001", "T002"]);
