@@ -118,7 +118,7 @@ async fn merge(workspace: &Workspace, client: &Client, argument: &MergeArgument)
     }
     let edit = merging::edit_to(workspace, &path, &merged).ok_or_else(unmergeable)?;
     buffer_edit::apply(workspace, client, &edit).await?;
-    workspace.reread(&[path]);
+    workspace.reread(&path);
     Ok(written)
 }
 

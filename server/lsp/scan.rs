@@ -42,6 +42,7 @@ pub fn run(workspace: &Arc<Workspace>, jobs: &Receiver<Job>) {
 impl Scanner<'_> {
     fn work(&mut self, jobs: Vec<Job>) {
         let (workspace, loader) = (self.workspace, &self.workspace.loader);
+        workspace.begin_scan();
         for job in &jobs {
             let Job::Folder(folder) = job else { continue };
             let update = self.follower.set_named(loader, folder, workspace.is_open_folder(folder));
@@ -60,7 +61,7 @@ impl Scanner<'_> {
             }
         }
         while let Some((_, path)) = self.rechecks.pop_front_if(|(at, _)| *at <= Instant::now()) {
-            workspace.reread(&[path]);
+            workspace.reread(&path);
         }
         if let Some(cause) = self.follower.watcher.polling_cause.take() {
             let message = format!(
@@ -79,7 +80,7 @@ impl Scanner<'_> {
             self.index_listings(folders);
             self.follow_configs();
         }
-        files.chunks(BATCH).for_each(|files| self.workspace.reread(files));
+        files.chunks(BATCH).for_each(|files| self.workspace.scan_files(files));
         let due = Instant::now() + RELOAD_GRACE + LONGEST_WAIT;
         self.rechecks.extend(open.into_iter().map(|path| (due, path)));
     }

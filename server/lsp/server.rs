@@ -192,10 +192,12 @@ impl LanguageServer for Server {
 
     async fn did_open(&self, params: DidOpenTextDocumentParams) {
         let workspace = self.workspace();
-        if workspace.editor.capabilities.has_no_buffers {
-            return workspace.reread(&Vec::from_iter(workspace.editor.uris.path(&params.text_document.uri)));
+        if !workspace.editor.capabilities.has_no_buffers {
+            return workspace.open(params.text_document);
         }
-        workspace.open(params.text_document);
+        if let Some(path) = workspace.editor.uris.path(&params.text_document.uri) {
+            workspace.reread(&path);
+        }
     }
 
     async fn did_change(&self, params: DidChangeTextDocumentParams) {

@@ -55,6 +55,8 @@ struct State {
     roots: Vec<PathBuf>,
     /// The folders of open notes, which are read whatever the walk skips.
     open_folders: FxHashSet<PathBuf>,
+    /// The files that were read under the lock since the scanner took its last jobs.
+    read_during_scan: FxHashSet<PathBuf>,
     published: Published,
     /// Neovim reports a reload, and the undo of one, by closing the buffer and opening it again.
     last_closed: Option<(PathBuf, Buffer)>,

@@ -73,7 +73,7 @@ impl Workspace {
         let needs_merge = mark.dirty && buffer.save_state() == SaveState::Outdated;
         drop(buffer);
         if has_new_base {
-            self.reread(std::slice::from_ref(&path));
+            self.reread(&path);
         }
         if needs_merge && self.look_up(|index| index.get(&path).is_some()) {
             self.editor.ask_to_merge(&path, false);
@@ -107,7 +107,7 @@ impl Workspace {
         if let Some(mut log) = self.seen_logs.get_mut(path) {
             log.forget(name_of(path), &text);
         }
-        self.reread(&[path.to_owned()]);
+        self.reread(path);
     }
 
     fn undone_writes(&self, path: &Path) -> Vec<ForeignWrite> {
@@ -174,7 +174,7 @@ impl Workspace {
         let Some(folder) = path.parent().filter(|folder| state.open_folders.contains(*folder)) else {
             return;
         };
-        self.index_file(&mut state, &path, self.load(&path));
+        self.read_and_index(&mut state, &path);
         self.publish(&mut state);
         if !self.buffers.iter().any(|buffer| buffer.key().parent() == Some(folder)) {
             state.open_folders.remove(folder);

@@ -52,12 +52,33 @@ impl Workspace {
         removed
     }
 
-    /// Reads these files again, off the lock.
-    pub fn reread(&self, paths: &[PathBuf]) {
+    pub(super) fn read_and_index(&self, state: &mut State, path: &Path) {
+        state.read_during_scan.insert(path.to_owned());
+        self.index_file(state, path, self.load(path));
+    }
+
+    /// The scanner alone reads off the lock, and its reading must not replace a later one.
+    fn index_scanned(&self, state: &mut State, path: &Path, file: Option<NoteFile>) {
+        let file = if state.read_during_scan.contains(path) { self.load(path) } else { file };
+        self.index_file(state, path, file);
+    }
+
+    pub fn begin_scan(&self) {
+        self.state.lock().read_during_scan.clear();
+    }
+
+    pub fn reread(&self, path: &Path) {
+        let mut state = self.state.lock();
+        self.read_and_index(&mut state, path);
+        self.publish(&mut state);
+    }
+
+    /// Reads these files again, for the scanner.
+    pub fn scan_files(&self, paths: &[PathBuf]) {
         let files: Vec<_> = paths.iter().map(|path| self.load(path)).collect();
         let mut state = self.state.lock();
         for (path, file) in paths.iter().zip(files) {
-            self.index_file(&mut state, path, file);
+            self.index_scanned(&mut state, path, file);
         }
         self.publish(&mut state);
     }
@@ -71,7 +92,7 @@ impl Workspace {
                 continue;
             }
             for path in paths {
-                self.index_file(&mut state, path, self.load(path));
+                self.read_and_index(&mut state, path);
             }
         }
         self.publish(&mut state);
@@ -98,10 +119,10 @@ impl Workspace {
         for file in files {
             let path = file.path.clone();
             gone.remove(&path);
-            self.index_file(state, &path, Some(file));
+            self.index_scanned(state, &path, Some(file));
         }
         for path in &gone {
-            self.index_file(state, path, None);
+            self.index_scanned(state, path, None);
         }
     }
 }
@@ -117,4 +138,34 @@ fn is_followed(state: &State, roots: &[PathBuf], folder: &Path) -> bool {
     state.open_folders.contains(folder)
         || state.index.files_in(folder).next().is_some()
         || roots.iter().any(|root| walk::reaches(root, folder))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::lsp::editor::Editor;
+    use crate::lsp::output::Output;
+    use crate::testing::Fixture;
+
+    #[test]
+    fn the_scanners_earlier_reading_does_not_replace_a_later_one() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = dunce::canonicalize(folder.path()).unwrap().join("i.md");
+        let write = |id: &str| {
+            let fixture = Fixture::parse(&format!("=== i.md\n@item {id} queue"));
+            std::fs::write(&path, &fixture.files.0["i.md"]).unwrap();
+        };
+        let output = Output::new(std::io::sink());
+        let editor = Editor { capabilities: Default::default(), output, uris: Default::default() };
+        let workspace = Workspace::new(editor, std::sync::mpsc::channel().0);
+        write("OLD");
+        let earlier = workspace.load(&path);
+        write("NEW");
+        workspace.reread(&path);
+
+        for scanned in [earlier, None] {
+            workspace.index_scanned(&mut workspace.state.lock(), &path, scanned);
+            workspace.look_up(|index| assert_eq!(index.get(&path).unwrap().id(), "NEW"));
+        }
+    }
 }
