@@ -113,6 +113,10 @@ impl Workspace {
     }
 
     fn replace_folder(&self, state: &mut State, folder: &Path, mut files: Vec<NoteFile>) {
+        // The folder may be no longer followed, and then what was read meanwhile goes too.
+        if files.is_empty() {
+            state.read_during_scan.retain(|path| path.parent() != Some(folder));
+        }
         // Notes that come before their workflow would have every other workflow with its id checked again.
         files.sort_by_key(|file| !file.note.is(Kind::Workflow));
         let mut gone: FxHashSet<_> = state.index.files_in(folder).map(|file| file.path.clone()).collect();
@@ -148,7 +152,7 @@ mod tests {
     use crate::testing::Fixture;
 
     #[test]
-    fn the_scanners_earlier_reading_does_not_replace_a_later_one() {
+    fn a_later_reading_outlasts_the_scanners_unless_its_folder_is_dropped() {
         let folder = tempfile::tempdir().unwrap();
         let path = dunce::canonicalize(folder.path()).unwrap().join("i.md");
         let write = |id: &str| {
@@ -167,5 +171,7 @@ mod tests {
             workspace.index_scanned(&mut workspace.state.lock(), &path, scanned);
             workspace.look_up(|index| assert_eq!(index.get(&path).unwrap().id(), "NEW"));
         }
+        workspace.index_listing(&Listing { folder: path.parent().unwrap().to_owned(), files: Vec::new() });
+        assert!(workspace.look_up(|index| index.get(&path).is_none()));
     }
 }
