@@ -87,6 +87,10 @@ impl Served {
     /// Its claims end with it.
     pub fn end(self: &Arc<Served>) {
         self.has_ended.store(true, Ordering::Release);
+        // This comes first: another server would renew the ended claims of one that still seems to run.
+        if let Some(presence) = &*self.presence.lock() {
+            presence.end();
+        }
         if self.has_started_work() {
             self.update_claims();
         }

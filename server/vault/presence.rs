@@ -13,7 +13,7 @@ const KEPT_FOR: Duration = Duration::from_secs(24 * 60 * 60);
 
 pub struct Presence {
     path: PathBuf,
-    _handle: File,
+    handle: File,
 }
 
 fn path_of(connection: Connection) -> PathBuf {
@@ -26,7 +26,12 @@ impl Presence {
         let path = path_of(connection);
         let handle = File::create_new(&path)?;
         handle.lock()?;
-        Ok(Presence { path, _handle: handle })
+        Ok(Presence { path, handle })
+    }
+
+    /// From now on, others see that the server has ended.
+    pub fn end(&self) {
+        let _ = self.handle.unlock();
     }
 }
 
@@ -67,5 +72,19 @@ fn remove_leftovers() {
         if age.is_some_and(|age| age > KEPT_FOR) && !is_connected(connection) {
             let _ = fs::remove_file(entry.path());
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_server_that_is_ending_no_longer_counts_as_running() {
+        let connection = Connection(std::process::id());
+        let presence = Presence::announce(connection).unwrap();
+        assert_eq!(is_running(connection), Some(true));
+        presence.end();
+        assert_eq!(is_running(connection), Some(false));
     }
 }
