@@ -65,8 +65,9 @@ pub fn wait_for_work(
         if let Some(news) = decision(directory) {
             return Ok(news);
         }
-        let (work, is_wanted) = reading::among(directory, &given.among)?;
+        // Taken first, so that a claim that ends during the reading is either free or waited for.
         let now = Timestamp::now();
+        let (work, is_wanted) = reading::among(directory, &given.among)?;
         let held = work.held_by(&request.actor, now, |_| named.is_none());
         if let Some(answer) = held.into_iter().find_map(|file| answered(directory, file)) {
             return Ok(answer);
