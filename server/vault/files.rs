@@ -2,6 +2,7 @@
 
 use std::io::{ErrorKind, Read};
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 use std::{fs, io};
 
 use rustc_hash::FxHashSet;
@@ -30,21 +31,43 @@ pub trait Files: Send + Sync {
     }
 }
 
+/// How long a save may take between emptying a file and filling it.
+const LONGEST_SAVE: Duration = Duration::from_millis(500);
+const PAUSE: Duration = Duration::from_millis(5);
+
 pub struct Disk;
+
+fn read_now(path: &Path) -> io::Result<String> {
+    let metadata = fs::metadata(path)?;
+    // Opening a pipe would block for good.
+    if !metadata.is_file() {
+        return Err(ErrorKind::NotFound.into());
+    }
+    if metadata.len() > MAX_BYTES as u64 {
+        return Err(ErrorKind::FileTooLarge.into());
+    }
+    let mut text = String::with_capacity(metadata.len() as usize + 1);
+    fs::File::open(path)?.take(MAX_BYTES as u64 + 1).read_to_string(&mut text)?;
+    if text.len() > MAX_BYTES { Err(ErrorKind::FileTooLarge.into()) } else { Ok(text) }
+}
+
+/// Editors and edit tools save in place. Read in that instant, a note would be missing and a config would have no rules.
+fn read_after_save(path: &Path, longest_save: Duration) -> io::Result<String> {
+    let started = Instant::now();
+    let age = || fs::metadata(path).ok()?.modified().ok()?.elapsed().ok();
+    loop {
+        let text = read_now(path)?;
+        let may_be_in_a_save = text.is_empty() && age().is_some_and(|age| age < longest_save);
+        if !may_be_in_a_save || started.elapsed() > longest_save {
+            return Ok(text);
+        }
+        std::thread::sleep(PAUSE);
+    }
+}
 
 impl Files for Disk {
     fn read(&self, path: &Path) -> io::Result<String> {
-        let metadata = fs::metadata(path)?;
-        // Opening a pipe would block for good.
-        if !metadata.is_file() {
-            return Err(ErrorKind::NotFound.into());
-        }
-        if metadata.len() > MAX_BYTES as u64 {
-            return Err(ErrorKind::FileTooLarge.into());
-        }
-        let mut text = String::with_capacity(metadata.len() as usize + 1);
-        fs::File::open(path)?.take(MAX_BYTES as u64 + 1).read_to_string(&mut text)?;
-        if text.len() > MAX_BYTES { Err(ErrorKind::FileTooLarge.into()) } else { Ok(text) }
+        read_after_save(path, LONGEST_SAVE)
     }
 
     fn exists(&self, path: &Path) -> bool {
@@ -95,4 +118,33 @@ pub fn listings_under(files: &dyn Files, folders: &[PathBuf]) -> Vec<Listing> {
     listings.retain(|listing| !folders.contains(&listing.folder));
     listings.extend(FxHashSet::from_iter(folders).into_iter().map(|folder| files.list(folder)));
     listings
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::SystemTime;
+
+    use super::*;
+
+    const MINUTE: Duration = Duration::from_secs(60);
+
+    #[test]
+    fn a_file_in_the_middle_of_a_save_is_read_as_saved() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::thread::scope(|threads| {
+            let reader = threads.spawn(|| read_after_save(file.path(), MINUTE));
+            std::thread::sleep(PAUSE * 10);
+            fs::write(&file, "saved").unwrap();
+            assert_eq!(reader.join().unwrap().unwrap(), "saved");
+        });
+    }
+
+    #[test]
+    fn a_file_that_stays_empty_is_read_as_empty_whatever_its_date() {
+        let (file, now) = (tempfile::NamedTempFile::new().unwrap(), SystemTime::now());
+        for modified in [now, now - MINUTE, now + MINUTE] {
+            file.as_file().set_modified(modified).unwrap();
+            assert_eq!(Disk.read(file.path()).unwrap(), "");
+        }
+    }
 }
