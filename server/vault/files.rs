@@ -7,7 +7,8 @@ use std::{fs, io};
 
 use rustc_hash::FxHashSet;
 
-use crate::model::paths::is_markdown;
+use crate::model::Kind;
+use crate::model::paths::{is_markdown, name_of};
 use crate::note::MAX_BYTES;
 use crate::vault::{ListedFile, Listing};
 
@@ -57,8 +58,17 @@ fn read_after_save(path: &Path, longest_save: Duration) -> io::Result<String> {
     let age = || fs::metadata(path).ok()?.modified().ok()?.elapsed().ok();
     loop {
         let text = read_now(path)?;
-        let may_be_in_a_save = text.is_empty() && age().is_some_and(|age| age < longest_save);
-        if !may_be_in_a_save || started.elapsed() > longest_save {
+        if !text.is_empty() {
+            return Ok(text);
+        }
+        let patience = match age() {
+            Some(age) if age < longest_save => longest_save,
+            // A project may have many empty pages, and each would slow every command.
+            _ if is_markdown(path) && Kind::of_file_name(name_of(path)).is_none() => Duration::ZERO,
+            // The system empties a file a moment before it changes the date.
+            _ => longest_save / 10,
+        };
+        if started.elapsed() >= patience {
             return Ok(text);
         }
         std::thread::sleep(PAUSE);
@@ -130,13 +140,19 @@ mod tests {
 
     #[test]
     fn a_file_in_the_middle_of_a_save_is_read_as_saved() {
-        let file = tempfile::NamedTempFile::new().unwrap();
-        std::thread::scope(|threads| {
-            let reader = threads.spawn(|| read_after_save(file.path(), MINUTE));
-            std::thread::sleep(PAUSE * 10);
-            fs::write(&file, "saved").unwrap();
-            assert_eq!(reader.join().unwrap().unwrap(), "saved");
-        });
+        let (folder, now, earlier) =
+            (tempfile::tempdir().unwrap(), SystemTime::now(), SystemTime::UNIX_EPOCH);
+        for (name, modified) in [("page.md", now), ("task-T1-a.md", earlier), (".agent-notes.yaml", earlier)]
+        {
+            let path = folder.path().join(name);
+            fs::File::create(&path).unwrap().set_modified(modified).unwrap();
+            std::thread::scope(|threads| {
+                let reader = threads.spawn(|| read_after_save(&path, MINUTE));
+                std::thread::sleep(PAUSE * 10);
+                fs::write(&path, "saved").unwrap();
+                assert_eq!(reader.join().unwrap().unwrap(), "saved", "{name}");
+            });
+        }
     }
 
     #[test]
